@@ -1,0 +1,144 @@
+// Package graph defines the entities, their statuses and what makes them
+// valid. It is pure: nothing here reads a store or a clock.
+package graph
+
+import (
+	"encoding/json/jsontext"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+)
+
+// An Entity is one node of the graph. Its JSON form is both what the store
+// keeps and what the API returns, so renaming a member needs a migration.
+type Entity struct {
+	ID          string `json:"id"`
+	Type        Type   `json:"type"`
+	WorkspaceID string `json:"workspace_id"`
+	ParentID    string `json:"parent_id,omitzero" jsonschema:"What this is part of or, for anything but work, what it is about."`
+	Number      int64  `json:"number,omitzero" jsonschema:"A task's number in its workspace, written #42."`
+	Title       string `json:"title"`
+	Body        string `json:"body"`
+	Status      Status `json:"status"`
+
+	Author     string    `json:"author"`
+	AuthorKind ActorKind `json:"author_kind"`
+	CreatedAt  time.Time `json:"created_at"`
+	UpdatedAt  time.Time `json:"updated_at"`
+	OccurredAt time.Time `json:"occurred_at,omitzero" jsonschema:"When the thing described happened, if not when it was saved."`
+	Revision   int64     `json:"revision"`
+	Ordinal    uint64    `json:"ordinal" jsonschema:"The number of the change that created it."`
+	LastChange uint64    `json:"last_change" jsonschema:"The number of its latest change."`
+
+	Archived     bool   `json:"archived,omitzero"`
+	ArchivedWith string `json:"archived_with,omitzero" jsonschema:"The ancestor whose archiving took this along."`
+
+	Thread       string   `json:"thread,omitzero"`
+	Kind         string   `json:"kind,omitzero" jsonschema:"A free word for the sort of task, artifact or receipt."`
+	Labels       []string `json:"labels,omitempty"`
+	Priority     Priority `json:"priority,omitzero"`
+	URL          string   `json:"url,omitzero"`
+	Source       string   `json:"source,omitzero" jsonschema:"The file or system it was imported from."`
+	Supersedes   string   `json:"supersedes,omitzero"`
+	SupersededBy string   `json:"superseded_by,omitzero"`
+
+	Assignee     string    `json:"assignee,omitzero"`
+	Domain       string    `json:"domain,omitzero"`
+	DueDate      string    `json:"due_date,omitzero"`
+	DependsOn    []string  `json:"depends_on,omitempty"`
+	NeedsSignoff bool      `json:"needs_signoff,omitzero" jsonschema:"An agent's completion waits for the owner's approval."`
+	Paused       bool      `json:"paused,omitzero"`
+	Level        Level     `json:"level,omitzero"`
+	Waits        []Wait    `json:"waits,omitempty" jsonschema:"Why the work cannot go on."`
+	Lease        *Lease    `json:"lease,omitzero"`
+	Progress     *Progress `json:"progress,omitzero"`
+
+	Decision *Question `json:"decision,omitzero"`
+	Receipt  *Proof    `json:"receipt,omitzero"`
+	Run      *Job      `json:"run,omitzero"`
+
+	ExternalIDs map[string]string         `json:"external_ids,omitempty" jsonschema:"Its id in other systems, by system."`
+	Metadata    map[string]jsontext.Value `json:"metadata,omitempty" jsonschema:"Fields that orghub has no place for, kept as given."`
+}
+
+// An Actor is whoever made a change.
+type Actor struct {
+	Kind ActorKind `json:"kind"`
+	Name string    `json:"name"`
+}
+
+// The two actors that are not agents. No agent may take their names.
+var (
+	TheOwner = Actor{Kind: ByOwner, Name: "owner"}
+	TheHub   = Actor{Kind: ByHub, Name: "orghub"}
+)
+
+// WrittenBy reports whether the actor is the entity's author.
+func (e *Entity) WrittenBy(a Actor) bool {
+	return e.AuthorKind == a.Kind && e.Author == a.Name
+}
+
+// When is the time the entity speaks of.
+func (e *Entity) When() time.Time {
+	if e.OccurredAt.IsZero() {
+		return e.CreatedAt
+	}
+	return e.OccurredAt
+}
+
+// Ref is the shortest text by which the entity can be found again.
+func (e *Entity) Ref() string {
+	if e.Number > 0 {
+		return fmt.Sprintf("#%d", e.Number)
+	}
+	return e.ID[:min(len(e.ID), MinIDPrefix)]
+}
+
+// Name identifies the entity in a message, such as `task #4 "Ship it"`.
+func (e *Entity) Name() string {
+	return fmt.Sprintf("%s %s %q", e.Type, e.Ref(), Clip(e.Title, 80))
+}
+
+// Clone returns a copy that can be changed without touching e.
+func (e *Entity) Clone() *Entity {
+	c := *e
+	c.Labels = slices.Clone(e.Labels)
+	c.DependsOn = slices.Clone(e.DependsOn)
+	c.Waits = slices.Clone(e.Waits)
+	c.ExternalIDs = maps.Clone(e.ExternalIDs)
+	c.Metadata = maps.Clone(e.Metadata)
+	c.Lease = copyOf(e.Lease)
+	c.Progress = copyOf(e.Progress)
+	c.Decision = copyOf(e.Decision)
+	c.Receipt = copyOf(e.Receipt)
+	c.Run = copyOf(e.Run)
+	return &c
+}
+
+// Brief returns a copy fit for a list: a short body and no metadata.
+func (e *Entity) Brief() *Entity {
+	c := *e
+	c.Body = Clip(e.Body, 280)
+	c.Metadata = nil
+	return &c
+}
+
+func copyOf[T any](p *T) *T {
+	if p == nil {
+		return nil
+	}
+	return new(*p)
+}
+
+// Clip shortens text to at most limit characters, ending in an ellipsis if it cut.
+func Clip(text string, limit int) string {
+	count, cut := 0, 0
+	for i := range text {
+		if count == limit {
+			return text[:cut] + "…"
+		}
+		count, cut = count+1, i
+	}
+	return text
+}

@@ -1,0 +1,98 @@
+package graph
+
+import "time"
+
+// A WaitKind says what work is waiting for.
+type WaitKind string
+
+// The things work can wait for.
+const (
+	OnDependency WaitKind = "dependency"
+	OnDecision   WaitKind = "decision"
+	OnBlocker    WaitKind = "blocker"
+)
+
+// Enum lists the values a door accepts.
+func (WaitKind) Enum() []string { return names(OnDependency, OnDecision, OnBlocker) }
+
+// A Wait names one entity that holds work up.
+type Wait struct {
+	Kind WaitKind `json:"kind"`
+	ID   string   `json:"id"`
+	// Stuck is false only for a dependency that may still get done.
+	Stuck bool `json:"stuck,omitzero" jsonschema:"It will not clear unless someone steps in."`
+}
+
+// A Lease is one actor's exclusive claim on a task.
+type Lease struct {
+	Holder    string    `json:"holder"`
+	Since     time.Time `json:"since"`
+	ExpiresAt time.Time `json:"expires_at"`
+	Seconds   int       `json:"seconds" jsonschema:"How long each renewal lasts."`
+}
+
+// Progress counts the tasks below a group, or a task's own subtasks.
+type Progress struct {
+	Total     int `json:"total"`
+	Done      int `json:"done"`
+	Cancelled int `json:"cancelled"`
+	Active    int `json:"active" jsonschema:"In progress or in review."`
+	Stuck     int `json:"stuck" jsonschema:"Blocked by more than an unfinished dependency."`
+}
+
+// A Question is the part of an entity that only a decision has.
+type Question struct {
+	Kind     string   `json:"kind" jsonschema:"Picks the step that runs when it is resolved."`
+	Options  []Option `json:"options,omitempty"`
+	Blocking bool     `json:"blocking,omitzero" jsonschema:"The parent waits until it is resolved."`
+	Asker    string   `json:"asker,omitzero" jsonschema:"The agent that is told the answer."`
+	// Key makes the hub ask once: it is a digest of the facts the answer covers.
+	Key        string `json:"key,omitzero"`
+	IfApproved string `json:"if_approved,omitzero" jsonschema:"What approving will do."`
+	IfDeclined string `json:"if_declined,omitzero" jsonschema:"What declining will do."`
+
+	OptionID   string    `json:"option_id,omitzero"`
+	Answer     string    `json:"answer,omitzero"`
+	Note       string    `json:"note,omitzero"`
+	ResolvedBy string    `json:"resolved_by,omitzero"`
+	ResolvedAt time.Time `json:"resolved_at,omitzero"`
+	Unseen     bool      `json:"unseen,omitzero" jsonschema:"The asker has yet to be told."`
+}
+
+// An Option is one answer a decision offers.
+type Option struct {
+	ID    string `json:"id"`
+	Label string `json:"label"`
+}
+
+// A Verification is the result of checking a piece of work.
+type Verification string
+
+// The results of a check.
+const (
+	Passed       Verification = "passed"
+	Failed       Verification = "failed"
+	CheckBlocked Verification = "blocked"
+	NotRun       Verification = "not_run"
+)
+
+// Enum lists the values a door accepts.
+func (Verification) Enum() []string { return names(Passed, Failed, CheckBlocked, NotRun) }
+
+// Proof is the part of an entity that only a receipt has.
+type Proof struct {
+	Verification Verification `json:"verification,omitzero"`
+	Evidence     []string     `json:"evidence,omitempty" jsonschema:"Links, test runs and measurements that can be checked."`
+	Quality      *float64     `json:"quality,omitzero" jsonschema:"A score from 0 to 5."`
+	Hash         string       `json:"hash"`
+	PreviousHash string       `json:"previous_hash,omitzero" jsonschema:"The hash of the workspace's receipt before this one."`
+}
+
+// A Job is the part of an entity that only a run has.
+type Job struct {
+	Tier       string  `json:"tier"`
+	Runtime    string  `json:"runtime,omitzero"`
+	Model      string  `json:"model,omitzero"`
+	MaxCostUSD float64 `json:"max_cost_usd,omitzero"`
+	Waiting    string  `json:"waiting,omitzero" jsonschema:"Why it has not started."`
+}

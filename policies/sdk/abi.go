@@ -1,0 +1,162 @@
+// Package sdk is what a policy written in Go needs: the types of policy ABI 1
+// and the two functions a module must export. It uses only the standard library.
+package sdk
+
+import "time"
+
+// ABI is the version of the contract between the hub and a module.
+const ABI = 1
+
+// A Kind is the question the hub is asking.
+type Kind string
+
+// The kinds of question.
+const (
+	Routing         Kind = "routing"          // which tier, runtime and model should do this?
+	QualityGate     Kind = "quality_gate"     // may this start, or be called done?
+	AutomationLevel Kind = "automation_level" // how much may start without the owner?
+)
+
+// A Moment says when a quality gate is asked.
+type Moment string
+
+// The moments of a quality gate.
+const (
+	Spawn    Moment = "spawn"    // an agent claims the task, or a run is requested for it
+	Complete Moment = "complete" // someone marks it done
+)
+
+// Input is the question and its facts.
+type Input struct {
+	ABI      int       `json:"abi"`
+	Kind     Kind      `json:"kind"`
+	Moment   Moment    `json:"moment,omitzero"`
+	Now      time.Time `json:"now"`
+	Local    LocalTime `json:"local"`
+	Previous Output    `json:"previous"` // the verdict so far
+
+	// Via is how work would start: "claim" when an agent takes the task
+	// itself, "run" when the hub is asked to start a worker.
+	Via       string     `json:"via,omitzero"`
+	Actor     Actor      `json:"actor"` // who is asking
+	Task      Task       `json:"task"`
+	Agent     Agent      `json:"agent,omitzero"` // who would do, or did, the work
+	Evidence  []Evidence `json:"evidence,omitempty"`
+	Attempts  int        `json:"attempts,omitzero"` // earlier runs of this task
+	Rate      Rate       `json:"rate,omitzero"`
+	Spend     Spend      `json:"spend,omitzero"`
+	Requested Output     `json:"requested,omitzero"` // the tier, runtime or model the caller asked for
+	Level     Level      `json:"level,omitzero"`     // what the owner set on the task or the nearest level above it
+}
+
+// LocalTime is now on the owner's clock. A module has no time zone database.
+type LocalTime struct {
+	Date    string `json:"date"`    // 2006-01-02
+	Weekday string `json:"weekday"` // monday to sunday
+	Hour    int    `json:"hour"`
+	Minute  int    `json:"minute"`
+}
+
+// An Actor is a caller of the hub.
+type Actor struct {
+	Kind string `json:"kind"` // owner, agent or hub
+	Name string `json:"name"`
+}
+
+// A Task is the work in question.
+type Task struct {
+	ID           string   `json:"id,omitzero"`
+	Type         string   `json:"type"` // task, or the level above it that is being completed
+	Number       int64    `json:"number,omitzero"`
+	Title        string   `json:"title"`
+	Summary      string   `json:"summary,omitzero"` // the first 280 characters of the body
+	Kind         string   `json:"kind,omitzero"`
+	Labels       []string `json:"labels,omitempty"` // its own and those of the levels above it
+	Domain       string   `json:"domain,omitzero"`
+	Priority     string   `json:"priority,omitzero"`
+	DueDate      string   `json:"due_date,omitzero"`
+	Assignee     string   `json:"assignee,omitzero"`
+	Initiative   string   `json:"initiative,omitzero"` // its title
+	NeedsSignoff bool     `json:"needs_signoff,omitzero"`
+}
+
+// An Agent is a worker and its record.
+type Agent struct {
+	Name    string  `json:"name,omitzero"`
+	Layer   string  `json:"layer,omitzero"`   // its place in the reporting tree, if it has one
+	Quality Quality `json:"quality,omitzero"` // of its own recent work
+	// DomainQuality covers recent work in the task's domain, by anyone.
+	DomainQuality Quality `json:"domain_quality,omitzero"`
+}
+
+// Quality sums up the latest scores, each from 0 to 5.
+type Quality struct {
+	Scores  int     `json:"scores"`
+	Average float64 `json:"average"`
+}
+
+// Evidence is one artifact or receipt attached to the task, newest first.
+type Evidence struct {
+	Type         string   `json:"type"` // artifact or receipt
+	Kind         string   `json:"kind,omitzero"`
+	Status       string   `json:"status,omitzero"` // of an artifact: draft, in_review, approved, changes_requested or superseded
+	Author       string   `json:"author"`
+	URL          string   `json:"url,omitzero"`
+	Checkable    bool     `json:"checkable,omitzero"`    // it holds a link, content, a test run or a measurement
+	Verification string   `json:"verification,omitzero"` // of a receipt: passed, failed, blocked or not_run
+	Quality      *float64 `json:"quality,omitzero"`
+}
+
+// Rate counts the runs requested in the last hour.
+type Rate struct {
+	Workspace int `json:"workspace"`
+	Domain    int `json:"domain"`
+}
+
+// Spend is money used so far, in US dollars.
+type Spend struct {
+	TaskUSD      float64 `json:"task_usd"`
+	TodayUSD     float64 `json:"today_usd"`
+	DayBudgetUSD float64 `json:"day_budget_usd"`
+}
+
+// Output is a module's answer. What it leaves out keeps its previous value, so
+// the zero Output abstains.
+type Output struct {
+	Outcome Outcome `json:"outcome,omitzero"`
+	Reason  string  `json:"reason,omitzero"`
+	Tier    Tier    `json:"tier,omitzero"`
+	Runtime string  `json:"runtime,omitzero"`
+	Model   string  `json:"model,omitzero"`
+	Level   Level   `json:"level,omitzero"`
+}
+
+// An Outcome says whether work may go on. A later module can only tighten it.
+type Outcome string
+
+// The outcomes, loosest first.
+const (
+	Allow Outcome = "allow"
+	Ask   Outcome = "ask" // the owner decides
+	Deny  Outcome = "deny"
+)
+
+// A Tier is a class of model.
+type Tier string
+
+// The tiers, strongest first.
+const (
+	Opus   Tier = "opus"
+	Sonnet Tier = "sonnet"
+	Local  Tier = "local"
+)
+
+// A Level says how much may start without the owner. A later module can only lower it.
+type Level string
+
+// The levels, tightest first.
+const (
+	Manual     Level = "manual"
+	Supervised Level = "supervised"
+	Auto       Level = "auto"
+)
