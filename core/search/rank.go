@@ -1,0 +1,189 @@
+package search
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+)
+
+// The parameters of BM25+.
+const (
+	saturation   = 1.2 // k1: how soon repeating a word stops helping
+	lengthEffect = 0.6 // b: how much a long record is marked down
+	presence     = 0.5 // δ: earned by having a word at all, so more words beat repeats
+	minRarity    = 0.01
+	// Scores are summed as integers, so that their order cannot change a sum
+	// and pruning is exact.
+	scoreScale = 1 << 16
+)
+
+// A Hit is a record that matched.
+type Hit[K comparable] struct {
+	Key   K
+	Score float64
+}
+
+// Search returns the best limit records, best first; of equals, the one put
+// last. If keep is not nil, only records whose attributes it accepts count.
+// It runs under the index's lock and must not call the index.
+func (ix *Index[K, A]) Search(q Query, limit int, keep func(A) bool) []Hit[K] {
+	ix.mu.RLock()
+	defer ix.mu.RUnlock()
+	terms := ix.weigh(q)
+	if len(terms) == 0 || limit <= 0 {
+		return nil
+	}
+	meanLength := max(1, float32(ix.totalLength)/float32(len(ix.records)))
+	r := ranking{
+		lengths: ix.lengths,
+		perWord: saturation * lengthEffect / meanLength,
+		limit:   limit,
+		accepts: func(number int) bool {
+			record := &ix.records[number]
+			return record.size > 0 && (keep == nil || keep(record.attributes))
+		},
+	}
+	// The best scores for a rare term alone are cheap to find, and no result
+	// can be worse. Starting from there spares reading the common terms.
+	if len(terms) > 1 && terms[0].records*8 < terms[len(terms)-1].records {
+		r.run(terms[:1])
+		r.best, r.bar = r.best[:0], max(r.bar, 1)-1
+	}
+	r.run(terms)
+
+	hits := make([]Hit[K], len(r.best))
+	for i, s := range r.best {
+		hits[i] = Hit[K]{ix.records[s.number].key, float64(s.score) / scoreScale}
+	}
+	return hits
+}
+
+// A weightedTerm is a query term that the index knows.
+type weightedTerm struct {
+	postings postings
+	records  int
+	weight   float32
+}
+
+// weigh returns the query's terms, rarest first.
+func (ix *Index[K, A]) weigh(q Query) []weightedTerm {
+	terms := make([]weightedTerm, 0, len(q.terms))
+	for _, term := range q.terms {
+		if id, found := ix.termIDs[term]; found {
+			n := ix.postings[id].count()
+			rarity := math.Log((float64(len(ix.records)) + 1) / (float64(n) + 0.5))
+			terms = append(terms, weightedTerm{ix.postings[id], n, float32(max(rarity, minRarity) * scoreScale)})
+		}
+	}
+	slices.SortFunc(terms, func(a, b weightedTerm) int { return cmp.Compare(a.records, b.records) })
+	return terms
+}
+
+// A ranking is one search in progress. It is block-max MaxScore: block by
+// block, the terms that together cannot lift a record over the bar are only
+// looked up for the records that the other terms bring.
+type ranking struct {
+	lengths []uint16
+	perWord float32
+	accepts func(number int) bool
+	limit   int
+
+	best []scored
+	bar  uint32 // what a record must exceed to enter best
+
+	// The block at hand. Both are zero between blocks.
+	scores [blockSize]uint32
+	seen   [blockSize / 64]uint64
+}
+
+type scored struct {
+	number int
+	score  uint32
+}
+
+// A blockTerm is a term's part in the block at hand.
+type blockTerm struct {
+	block
+	weight float32
+	reach  uint32 // the most that this term and those after it can add
+}
+
+func (r *ranking) score(weight float32, code, length uint16) uint32 {
+	frequency := frequencies[code]
+	damping := saturation*(1-lengthEffect) + r.perWord*float32(length)
+	return uint32(weight * (presence + (saturation+1)*frequency/(frequency+damping)))
+}
+
+func (r *ranking) run(terms []weightedTerm) {
+	terms = slices.Clone(terms) // their postings are used up below
+	present := make([]blockTerm, 0, len(terms))
+	for number := (len(r.lengths) - 1) / blockSize; number >= 0; number-- {
+		present = present[:0]
+		for i, t := range terms {
+			if len(t.postings) == 0 {
+				continue
+			}
+			if rest, b := t.postings.last(); b.number == number {
+				terms[i].postings, present = rest, append(present, blockTerm{block: b, weight: t.weight})
+			}
+		}
+		var reach uint32
+		for i, t := range slices.Backward(present) {
+			reach += r.score(t.weight, t.topCode, t.shortest)
+			present[i].reach = reach
+		}
+		if reach > r.bar {
+			r.rankBlock(number*blockSize, present)
+		}
+	}
+}
+
+func (r *ranking) rankBlock(first int, terms []blockTerm) {
+	lengths := r.lengths[first:]
+	for ; len(terms) > 0 && terms[0].reach > r.bar; terms = terms[1:] {
+		weight := terms[0].weight
+		for _, entry := range terms[0].entries {
+			place := entry >> frequencyBits
+			r.scores[place] += r.score(weight, entry&frequencyMask, lengths[place])
+			r.seen[place/64] |= 1 << (place % 64)
+		}
+	}
+	var rest uint32
+	if len(terms) > 0 {
+		rest = terms[0].reach
+	}
+	for i := len(r.seen) - 1; i >= 0; i-- {
+		for seen := r.seen[i]; seen != 0; {
+			bit := bits.Len64(seen) - 1
+			seen &^= 1 << bit
+			place := i*64 + bit
+			score := r.scores[place]
+			r.scores[place] = 0
+			if score+rest <= r.bar || !r.accepts(first+place) {
+				continue
+			}
+			for t := 0; t < len(terms) && score+terms[t].reach > r.bar; t++ {
+				if code, found := terms[t].find(uint16(place)); found {
+					score += r.score(terms[t].weight, code, lengths[place])
+				}
+			}
+			if score > r.bar {
+				r.admit(scored{first + place, score})
+			}
+		}
+		r.seen[i] = 0
+	}
+}
+
+// admit puts s behind its equals, which are newer, and raises the bar.
+func (r *ranking) admit(s scored) {
+	at := len(r.best)
+	for at > 0 && r.best[at-1].score < s.score {
+		at--
+	}
+	if r.best = slices.Insert(r.best, at, s); len(r.best) >= r.limit {
+		r.best = r.best[:r.limit]
+		r.bar = r.best[r.limit-1].score
+	}
+}
