@@ -1,0 +1,93 @@
+package graph
+
+import (
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// A Lookup is a key by which the store finds entities within one workspace.
+// Entity.Lookups decides which keys an entity has; changing it for entities
+// already stored needs a migration.
+type Lookup string
+
+// Leased finds the tasks that someone holds.
+const Leased Lookup = "leased"
+
+// ByNumber finds the task with that number, archived or not.
+func ByNumber(n int64) Lookup { return Lookup("number/" + strconv.FormatInt(n, 10)) }
+
+// ByExternalID finds what has that id in another system, archived or not.
+func ByExternalID(system, id string) Lookup { return Lookup("external/" + system + "\n" + id) }
+
+// BySource finds what was imported from a file or system, archived or not.
+func BySource(source string) Lookup { return Lookup("source/" + source) }
+
+// ArchivedWith finds the children that were archived along with a parent.
+func ArchivedWith(parentID string) Lookup { return Lookup("archived-with/" + parentID) }
+
+// DependentsOf finds the work that depends on an entity.
+func DependentsOf(id string) Lookup { return Lookup("dependents/" + id) }
+
+// ByText finds the notes and recorded decisions in force that have this body,
+// up to spacing and Unicode normalisation.
+func ByText(t Type, body string) Lookup {
+	return Lookup("text/" + string(t) + "/" + norm.NFC.String(strings.Join(strings.Fields(body), " ")))
+}
+
+// ByQuestionKey finds the decisions that the hub asked about the same facts.
+func ByQuestionKey(key string) Lookup { return Lookup("question/" + key) }
+
+// UnseenBy finds the answers that an agent has yet to be told.
+func UnseenBy(agent string) Lookup { return Lookup("unseen/" + agent) }
+
+// AgentNamed finds the agent with that name, in any case.
+func AgentNamed(name string) Lookup { return Lookup("agent/" + strings.ToLower(name)) }
+
+// ScoresOf finds the receipts that score an agent's work.
+func ScoresOf(agent string) Lookup { return Lookup("scores/agent/" + strings.ToLower(agent)) }
+
+// ScoresIn finds the receipts that score work in a domain.
+func ScoresIn(domain string) Lookup { return Lookup("scores/domain/" + strings.ToLower(domain)) }
+
+// Lookups lists the keys that find the entity.
+func (e *Entity) Lookups() []Lookup {
+	var keys []Lookup
+	add := func(when bool, key Lookup) {
+		if when {
+			keys = append(keys, key)
+		}
+	}
+	if e.Number > 0 {
+		keys = append(keys, ByNumber(e.Number))
+	}
+	for system, id := range e.ExternalIDs {
+		keys = append(keys, ByExternalID(system, id))
+	}
+	add(e.Source != "", BySource(e.Source))
+	add(e.ArchivedWith != "", ArchivedWith(e.ArchivedWith))
+	if e.Archived {
+		return keys
+	}
+
+	for _, id := range e.DependsOn {
+		keys = append(keys, DependentsOf(id))
+	}
+	add(e.Lease != nil, Leased)
+	if e.Type == Note && e.Status == Active || e.Type == Decision && e.Status == Recorded {
+		keys = append(keys, ByText(e.Type, e.Body))
+	}
+	if e.Type == Agent {
+		keys = append(keys, AgentNamed(e.Title))
+	}
+	if q := e.Decision; q != nil {
+		add(q.Key != "", ByQuestionKey(q.Key))
+		add(q.Unseen, UnseenBy(q.Asker))
+	}
+	if e.Receipt != nil && e.Receipt.Quality != nil {
+		add(e.Assignee != "", ScoresOf(e.Assignee))
+		add(e.Domain != "", ScoresIn(e.Domain))
+	}
+	return keys
+}
