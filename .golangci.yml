@@ -59,6 +59,8 @@ linters:
 formatters:
   enable: [gofumpt, goimports]
   settings:
+    gofumpt:
+      module-path: orghub
     goimports:
       local-prefixes: [orghub]
   exclusions:

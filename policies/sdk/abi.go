@@ -78,6 +78,7 @@ type Task struct {
 	Assignee     string   `json:"assignee,omitzero"`
 	Initiative   string   `json:"initiative,omitzero"` // its title
 	NeedsSignoff bool     `json:"needs_signoff,omitzero"`
+	Tasks        int      `json:"tasks,omitzero"` // how many tasks are under it, leaving out cancelled ones
 }
 
 // An Agent is a worker and its record.
