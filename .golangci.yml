@@ -1,6 +1,7 @@
 version: "2"
 
 run:
+  allow-parallel-runners: true
   build-tags: [desktop, production, webkit2_41, e2e]
 
 linters:

@@ -1,0 +1,68 @@
+# Every target installs what it needs beyond Go, Node.js, git and make.
+
+VERSION      ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+LINT_VERSION := v2.16.0
+TOOLS        := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/orghub/golangci-lint-$(LINT_VERSION)
+BIN          := build/bin/orghub
+DESKTOP_TAGS := desktop,production,webkit2_41
+
+# npm writes this file last, so it marks a finished install.
+INSTALLED := node_modules/.package-lock.json
+
+.NOTPARALLEL:
+.PHONY: run build test lint bench policies
+.PHONY: dashboard test-packages test-policies test-headless test-go test-frontend test-e2e
+
+# Opens the window, or the browser where no window can be built.
+run: build
+	$(BIN) --plugins "$(CURDIR)/plugins"
+
+build: dashboard
+	build/binary.sh $(BIN) $(VERSION) $(DESKTOP_TAGS)
+
+test: lint test-policies test-headless test-go test-frontend test-e2e
+
+lint: test-packages frontend/$(INSTALLED)
+	@test -x "$(TOOLS)/golangci-lint" || { \
+		echo "Installing golangci-lint $(LINT_VERSION) in $(TOOLS)"; \
+		GOBIN="$(TOOLS)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION); }
+	"$(TOOLS)/golangci-lint" run
+	go fix -diff -tags $(DESKTOP_TAGS),e2e ./...
+	npm --prefix frontend run check
+
+bench: build
+	go test -run '^$$' -bench . -p 1 ./...
+	go run ./app/bench
+
+# Remakes the committed files that come from policies/sdk and policies/builtin.
+policies:
+	build/policy-module.sh policies/builtin.wasm
+	go run ./policies/schema policies/sdk/abi.go policies/abi.schema.json
+
+dashboard: frontend/$(INSTALLED)
+	npm --prefix frontend run build
+
+test-packages:
+	build/system-packages.sh window tests
+
+test-policies:
+	build/policy-module.sh build/bin/builtin.wasm
+	@cmp -s build/bin/builtin.wasm policies/builtin.wasm || \
+		{ echo 'policies/builtin.wasm is out of date; run "make policies"'; exit 1; }
+
+test-headless:
+	CGO_ENABLED=0 go build -o $(BIN)-headless ./app
+
+test-go: test-packages dashboard
+	go test -race ./...
+
+test-frontend: test-packages build
+	npm --prefix frontend test
+	ORGHUB_BIN="$(CURDIR)/$(BIN)" npm --prefix frontend run e2e
+
+test-e2e: test-packages build app/e2e/tools/$(INSTALLED)
+	ORGHUB_BIN="$(CURDIR)/$(BIN)" go test -tags e2e -count 1 ./app/e2e
+
+%/$(INSTALLED): %/package-lock.json
+	@echo "Installing the npm packages of $*"
+	npm --prefix $* ci --no-audit --no-fund
