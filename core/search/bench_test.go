@@ -52,11 +52,11 @@ func BenchmarkSearch(b *testing.B) {
 	for _, kind := range []struct {
 		name string
 		skip int
-		keep func(int) bool
+		keep func(int, int) bool
 	}{
 		{"any words", 0, nil},
 		{"no common words", 100, nil},
-		{"filter keeps 2%", 0, func(i int) bool { return i%50 == 0 }},
+		{"filter keeps 2%", 0, func(_, i int) bool { return i%50 == 0 }},
 	} {
 		queries := make([]string, 2000)
 		for i := range queries {

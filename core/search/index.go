@@ -3,6 +3,7 @@
 package search
 
 import (
+	"cmp"
 	"math"
 	"strings"
 	"sync"
@@ -20,7 +21,7 @@ const (
 // An Index finds records by their words. K identifies a record, and A holds
 // the attributes that searches filter on. It is safe for concurrent use, and
 // its zero value is empty.
-type Index[K comparable, A any] struct {
+type Index[K cmp.Ordered, A any] struct {
 	mu sync.RWMutex
 
 	// A removed record keeps its number and its postings, and so its share in
@@ -41,7 +42,7 @@ type Index[K comparable, A any] struct {
 	counted []uint32
 }
 
-type record[K comparable, A any] struct {
+type record[K cmp.Ordered, A any] struct {
 	key        K
 	size       uint32 // one more than its postings; zero once removed
 	attributes A

@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-func keysOf[K comparable](hits []Hit[K]) []K {
+func keysOf[K, A any](hits []Hit[K, A]) []K {
 	var keys []K
 	for _, hit := range hits {
 		keys = append(keys, hit.Key)
@@ -110,7 +110,7 @@ func TestSetAttributes(t *testing.T) {
 		t.Error("SetAttributes misreports which records exist")
 	}
 	for status, want := range map[string]int{"todo": 0, "done": 1} {
-		if got := ix.Search(Parse("ship"), 5, func(s string) bool { return s == status }); len(got) != want {
+		if got := ix.Search(Parse("ship"), 5, func(_ int, s string) bool { return s == status }); len(got) != want {
 			t.Errorf("%s: got %v", status, got)
 		}
 	}

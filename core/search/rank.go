@@ -19,15 +19,16 @@ const (
 )
 
 // A Hit is a record that matched.
-type Hit[K comparable] struct {
-	Key   K
-	Score float64
+type Hit[K, A any] struct {
+	Key        K
+	Attributes A
+	Score      float64
 }
 
-// Search returns the best limit records, best first; of equals, the one put
-// last. If keep is not nil, only records whose attributes it accepts count.
+// Search returns the best limit records, best first; of equals, the higher
+// key. If keep is not nil, only the records it accepts count.
 // It runs under the index's lock and must not call the index.
-func (ix *Index[K, A]) Search(q Query, limit int, keep func(A) bool) []Hit[K] {
+func (ix *Index[K, A]) Search(q Query, limit int, keep func(K, A) bool) []Hit[K, A] {
 	ix.mu.RLock()
 	defer ix.mu.RUnlock()
 	terms := ix.weigh(q)
@@ -41,20 +42,22 @@ func (ix *Index[K, A]) Search(q Query, limit int, keep func(A) bool) []Hit[K] {
 		limit:   limit,
 		accepts: func(number int) bool {
 			record := &ix.records[number]
-			return record.size > 0 && (keep == nil || keep(record.attributes))
+			return record.size > 0 && (keep == nil || keep(record.key, record.attributes))
 		},
+		winsTie: func(a, b int) bool { return ix.records[a].key > ix.records[b].key },
 	}
 	// The best scores for a rare term alone are cheap to find, and no result
 	// can be worse. Starting from there spares reading the common terms.
 	if len(terms) > 1 && terms[0].records*8 < terms[len(terms)-1].records {
 		r.run(terms[:1])
-		r.best, r.bar = r.best[:0], max(r.bar, 1)-1
+		r.best = r.best[:0]
 	}
 	r.run(terms)
 
-	hits := make([]Hit[K], len(r.best))
+	hits := make([]Hit[K, A], len(r.best))
 	for i, s := range r.best {
-		hits[i] = Hit[K]{ix.records[s.number].key, float64(s.score) / scoreScale}
+		record := &ix.records[s.number]
+		hits[i] = Hit[K, A]{record.key, record.attributes, float64(s.score) / scoreScale}
 	}
 	return hits
 }
@@ -87,10 +90,11 @@ type ranking struct {
 	lengths []uint16
 	perWord float32
 	accepts func(number int) bool
+	winsTie func(a, b int) bool
 	limit   int
 
 	best []scored
-	bar  uint32 // what a record must exceed to enter best
+	bar  uint32 // no record that scores this or less can enter best
 
 	// The block at hand. Both are zero between blocks.
 	scores [blockSize]uint32
@@ -176,14 +180,16 @@ func (r *ranking) rankBlock(first int, terms []blockTerm) {
 	}
 }
 
-// admit puts s behind its equals, which are newer, and raises the bar.
+// admit puts s in its place, and raises the bar once best is full.
 func (r *ranking) admit(s scored) {
 	at := len(r.best)
-	for at > 0 && r.best[at-1].score < s.score {
-		at--
+	for ; at > 0; at-- {
+		if above := r.best[at-1]; above.score > s.score || above.score == s.score && r.winsTie(above.number, s.number) {
+			break
+		}
 	}
 	if r.best = slices.Insert(r.best, at, s); len(r.best) >= r.limit {
 		r.best = r.best[:r.limit]
-		r.bar = r.best[r.limit-1].score
+		r.bar = r.best[r.limit-1].score - 1 // an equal may yet win the tie
 	}
 }

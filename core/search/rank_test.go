@@ -18,7 +18,7 @@ type naiveRecord struct {
 	removed bool
 }
 
-func naiveScores(records []*naiveRecord, query []string, keep func(int) bool) map[int]float64 {
+func naiveScores(records []*naiveRecord, query []string, keep func(int, int) bool) map[int]float64 {
 	meanLength := 0.0
 	for _, r := range records {
 		meanLength += float64(r.length) / float64(len(records))
@@ -28,7 +28,7 @@ func naiveScores(records []*naiveRecord, query []string, keep func(int) bool) ma
 		holders := slices.DeleteFunc(slices.Clone(records), func(r *naiveRecord) bool { return r.counts[term] == 0 })
 		rarity := max(minRarity, math.Log(float64(len(records)+1)/(float64(len(holders))+0.5)))
 		for _, r := range holders {
-			if !r.removed && keep(r.key) {
+			if !r.removed && keep(r.key, r.key) {
 				f := float64(frequencies[frequencyCode(r.counts[term])])
 				damping := saturation * (1 - lengthEffect + lengthEffect*float64(r.length)/meanLength)
 				scores[r.key] += rarity * (presence + f*(saturation+1)/(f+damping))
@@ -82,7 +82,7 @@ func TestSearchAgreesWithNaiveScoring(t *testing.T) {
 
 		query := slices.Compact(slices.Sorted(slices.Values(someWords(1 + rng.IntN(5)))))
 		limit, every := 1+rng.IntN(30), 1+rng.IntN(2)*rng.IntN(50)
-		keep := func(key int) bool { return key%every == 0 }
+		keep := func(_, key int) bool { return key%every == 0 }
 		scores := naiveScores(model, query, keep)
 		var want []float64
 		for _, score := range scores {
@@ -105,12 +105,12 @@ func TestSearchAgreesWithNaiveScoring(t *testing.T) {
 	}
 }
 
-func TestNewestOfEqualsComesFirst(t *testing.T) {
+func TestHighestKeyWinsATie(t *testing.T) {
 	var ix Index[int, struct{}]
 	for key := range blockSize + 2 {
-		ix.Put(key, struct{}{}, "", "same words")
+		ix.Put(-key, struct{}{}, "", "same words")
 	}
-	want := []int{blockSize + 1, blockSize, blockSize - 1}
+	want := []int{0, -1, -2}
 	if got := keysOf(ix.Search(Parse("same words"), 3, nil)); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
