@@ -15,11 +15,13 @@ const (
 	opBranchBack  = "\x0c\x00"
 	opCall        = "\x10"
 	opDrop        = "\x1a"
+	opLocalGet    = "\x20"
 	opLoad32      = "\x28\x02\x00"
 	opStore32     = "\x36\x02\x00"
 	opMemoryGrow  = "\x40\x00"
 	opI32Const    = "\x41"
 	opI64Const    = "\x42"
+	opSubtract32  = "\x6b"
 	opEqual32     = "\x46"
 )
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -99,7 +100,8 @@ func TestChain(t *testing.T) {
 
 func TestABrokenModuleDeniesByName(t *testing.T) {
 	growBeyondLimit := i32(maxMemoryBytes/wasmPageBytes) + opMemoryGrow + i32(-1) + opEqual32 + opIf + opUnreachable + opEnd
-	callSelf := i32(0) + i32(0) + callEvaluate + opDrop
+	const length = opLocalGet + "\x01"
+	recurse := i32(0) + length + i32(1) + opSubtract32 + callEvaluate + opDrop
 	tests := []struct {
 		name  string
 		code  []byte
@@ -107,7 +109,8 @@ func TestABrokenModuleDeniesByName(t *testing.T) {
 	}{
 		{"endless loop", guest{answer: `{}`, before: endlessLoop}.wasm(), "more than 50ms"},
 		{"endless start", guest{answer: `{}`, initialize: endlessLoop}.wasm(), "will not load: it ran for more than 1s"},
-		{"endless recursion", guest{answer: `{}`, before: callSelf}.wasm(), "stack overflow"},
+		{"endless recursion", guest{answer: `{}`, before: recurse}.wasm(), ""}, // by time or by stack, whichever runs out first
+		{"branching recursion", guest{answer: `{}`, before: length + opIf + recurse + recurse + opEnd}.wasm(), "more than 50ms"},
 		{"memory hog", guest{answer: `{}`, before: growBeyondLimit}.wasm(), "unreachable"},
 		{"trap", guest{answer: `{}`, before: opUnreachable}.wasm(), "unreachable"},
 		{"wild answer", guest{result: 1<<62 | 2}.wasm(), "evaluate returned an address outside"},
@@ -140,6 +143,25 @@ func TestABrokenModuleDeniesByName(t *testing.T) {
 				t.Errorf("warnings = %+v, want one that says which file to move", w)
 			}
 		})
+	}
+}
+
+func TestAGoPluginSeesTheVerdictSoFarAndNothingOfTheMachine(t *testing.T) {
+	dir := t.TempDir()
+	build := exec.CommandContext(t.Context(), "go", "build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false",
+		"-o", filepath.Join(dir, "curious.wasm"), "./testdata/curious")
+	build.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("building the plugin: %v\n%s", err, output)
+	}
+	host := open(t, dir)
+
+	const want = "abi 1, previous tier opus, 0 variables, 0 files, real clock false"
+	if got := evaluate(t, host, route); got.Outcome != sdk.Ask || got.Reason != want {
+		t.Errorf("verdict = %+v, want ask with the reason %q", got, want)
+	}
+	if got := evaluate(t, host, claim); got.Outcome != sdk.Deny || !strings.Contains(got.Reason, "panic: only routing") {
+		t.Errorf("verdict = %+v, want a denial that quotes the panic", got)
 	}
 }
 

@@ -26,9 +26,15 @@ type sandbox struct {
 func newSandbox(ctx context.Context, code []byte, cacheDir string, trusted bool) (*sandbox, error) {
 	config := wazero.NewRuntimeConfig().
 		WithMemoryLimitPages(maxMemoryBytes / wasmPageBytes).
-		WithDebugInfoEnabled(false).
-		// Making loops interruptible slows a call about five times.
-		WithCloseOnContextDone(!trusted)
+		WithDebugInfoEnabled(false)
+	if !trusted {
+		// Being able to stop a module makes it about eight times slower.
+		config = config.WithCloseOnContextDone(true)
+		ctx = experimental.WithFunctionListenerFactory(ctx, experimental.FunctionListenerFactoryFunc(
+			func(api.FunctionDefinition) experimental.FunctionListener {
+				return experimental.FunctionListenerFunc(stopIfDone)
+			}))
+	}
 
 	if cacheDir != "" {
 		s, err := compileCached(ctx, config, code, cacheDir)
@@ -37,9 +43,20 @@ func newSandbox(ctx context.Context, code []byte, cacheDir string, trusted bool)
 		}
 		// A damaged cache or a full disk must not stop work. If the fault is the
 		// module's own, compiling it without the cache reports that.
-		slog.DebugContext(ctx, "discarding a policy's cache", "dir", cacheDir, "cause", errors.Join(err, os.RemoveAll(cacheDir)))
+		if err := os.RemoveAll(cacheDir); err != nil {
+			slog.WarnContext(ctx, "a policy's cache is unusable and cannot be removed", "error", err)
+		}
 	}
 	return compile(ctx, config, code, wazero.NewCompilationCache())
+}
+
+// stopIfDone runs as each function of a guest is entered. wazero itself looks at
+// ctx only in loops, so a recursion that branches would never stop, and would
+// hang the hub at its next garbage collection. wazero returns the panic as an error.
+func stopIfDone(ctx context.Context, _ api.Module, _ api.FunctionDefinition, _ []uint64, _ experimental.StackIterator) {
+	if err := ctx.Err(); err != nil {
+		panic(err)
+	}
 }
 
 func compileCached(ctx context.Context, config wazero.RuntimeConfig, code []byte, dir string) (*sandbox, error) {
