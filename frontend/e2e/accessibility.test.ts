@@ -1,0 +1,53 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { AxeBuilder } from "@axe-core/playwright";
+import type { Page } from "playwright-core";
+import { details, newPage, openDashboard, see } from "./browser.ts";
+import { seedCompany } from "./company.ts";
+import { startHub } from "./hub.ts";
+
+async function audit(page: Page, name: string) {
+  for (const colorScheme of ["light", "dark"] as const) {
+    await page.emulateMedia({ colorScheme });
+    // Legacy mode skips opening a second tab per audit, which only pages with frames need.
+    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+    const serious = violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
+    assert.deepEqual(serious, [], `${name}, ${colorScheme}:\n${serious.join("\n")}`);
+  }
+}
+
+test("no screen has a serious accessibility finding in either theme", async (t) => {
+  const hub = await startHub(t);
+  const signedOut = await newPage(t);
+  await signedOut.goto(`${hub.url}/orgx/live/`);
+  await see(signedOut.getByText("Sign in to orghub"));
+  await audit(signedOut, "sign-in");
+
+  const page = await openDashboard(t, hub);
+  await see(page.getByText("Welcome to orghub"));
+  await audit(page, "first steps");
+
+  const { billing, question, note } = await seedCompany(hub);
+  for (const path of [
+    `inbox/?open=${question.id}`,
+    `work/?open=${billing.id}`,
+    "work/?view=board",
+    `memory/?q=competitors&open=${note.id}`,
+    "activity/",
+  ]) {
+    await page.goto(`${hub.url}/orgx/live/${path}`);
+    await see(page.getByRole("row"));
+    if (path.includes("open="))
+      await see(details(page).getByRole("region", { name: "History" }).getByRole("listitem"));
+    await audit(page, path);
+  }
+
+  for (const key of ["c", "n", "?"]) {
+    await page.keyboard.press(key);
+    await see(page.getByRole("dialog"));
+    await audit(page, `the dialog of ${key}`);
+    await page.keyboard.press("Escape");
+  }
+});

@@ -1,0 +1,105 @@
+import assert from "node:assert/strict";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { TestContext } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
+import type { Operations } from "../src/api/types.gen.ts";
+
+const binary = process.env.ORGHUB_BIN ?? join(import.meta.dirname, "../../build/bin/orghub");
+
+export type Hub = Awaited<ReturnType<typeof startHub>>;
+
+/** Runs the real hub on an empty data folder until the test ends. */
+export async function startHub(t: TestContext) {
+  const data = await mkdtemp(join(tmpdir(), "orghub-e2e-"));
+  let running = await serve(data, "127.0.0.1:0");
+  const { url } = running;
+  t.after(async () => {
+    await running.stop();
+    await rm(data, { recursive: true });
+  });
+
+  const owner = () => apiClient(url, running.token);
+  return {
+    url,
+    call: ((operation, input) => owner()(operation, input)) as ReturnType<typeof apiClient>,
+    stop: () => running.stop(),
+
+    async restart() {
+      await running.stop();
+      running = await serve(data, new URL(url).host);
+    },
+
+    async signInLink(): Promise<string> {
+      const { stdout } = await promisify(execFile)(binary, ["open", "--data", data, "--json"]);
+      return JSON.parse(stdout).url;
+    },
+
+    async agent(name: string) {
+      const { token } = await owner()("token.create", { name });
+      return { call: apiClient(url, token), tool: mcpClient(url, token) };
+    },
+  };
+}
+
+async function serve(data: string, address: string) {
+  const child = spawn(binary, ["serve", "--data", data, "--listen", address], {
+    stdio: ["ignore", "ignore", "pipe"],
+  });
+  let log = "";
+  child.stderr.on("data", (chunk) => {
+    log += chunk;
+  });
+  await once(child, "spawn");
+  const exited = once(child, "exit");
+  const stop = async () => {
+    child.kill();
+    await exited;
+  };
+
+  const announcement = join(data, "hub.json");
+  for (let waited = 0; waited < 20_000 && child.exitCode === null; waited += 20) {
+    const found = existsSync(announcement) && JSON.parse(await readFile(announcement, "utf8"));
+    if (found && found.pid === child.pid)
+      return { url: found.url as string, token: found.token as string, stop };
+    await sleep(20);
+  }
+  await stop();
+  throw new Error(`the hub did not start:\n${log}`);
+}
+
+async function post(url: string, token: string, body: unknown) {
+  const response = await fetch(url, {
+    method: "POST",
+    headers: {
+      Authorization: `Bearer ${token}`,
+      "Content-Type": "application/json",
+      Accept: "application/json, text/event-stream",
+    },
+    body: JSON.stringify(body),
+  });
+  const text = await response.text();
+  assert.ok(response.ok, `${url} answered ${response.status}: ${text}`);
+  return JSON.parse(text);
+}
+
+function apiClient(url: string, token: string) {
+  return <Name extends keyof Operations>(
+    operation: Name,
+    input: Operations[Name]["input"],
+  ): Promise<Operations[Name]["output"]> => post(`${url}/orgx/api/v1/${operation}`, token, input);
+}
+
+function mcpClient(url: string, token: string) {
+  return async (name: string, args: object) => {
+    const request = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: args } };
+    const { result, error } = await post(`${url}/mcp`, token, request);
+    assert.ifError(error);
+    return { text: JSON.stringify(result), data: result.structuredContent, failed: Boolean(result.isError) };
+  };
+}

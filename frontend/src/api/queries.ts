@@ -1,0 +1,44 @@
+import { keepPreviousData, QueryClient, useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { useMemo } from "react";
+import { call, type Input, type Operation, type Output } from "./client";
+
+/** Queries under this key are read again whenever the log moves. */
+export const liveKey = ["live"];
+
+export function createQueryClient() {
+  return new QueryClient({
+    // The log says when data is stale, and the hub is local, so being offline is no reason to pause.
+    defaultOptions: { queries: { staleTime: Infinity, retry: false, networkMode: "always" } },
+  });
+}
+
+type Options = { enabled?: boolean; keepPrevious?: boolean };
+
+/** The result of a reading operation, kept current. */
+export function useLive<Name extends Operation>(operation: Name, input: Input<Name>, options: Options = {}) {
+  return useQuery<Output<Name>>({
+    queryKey: [...liveKey, operation, input],
+    queryFn: ({ signal }) => call(operation, input, signal),
+    enabled: options.enabled,
+    placeholderData: options.keepPrevious ? keepPreviousData : undefined,
+  });
+}
+
+type Paged = "entity.list" | "change.list";
+
+/** The items of a paged operation loaded so far, kept current. `loadMore` is set while there are more. */
+export function useLivePages<Name extends Paged>(operation: Name, input: Input<Name>, enabled = true) {
+  const { data, error, hasNextPage, isFetching, fetchNextPage } = useInfiniteQuery({
+    queryKey: [...liveKey, operation, "pages", input],
+    queryFn: ({ pageParam, signal }) => call<Paged>(operation, { ...input, cursor: pageParam }, signal),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => page.next_cursor || undefined,
+    enabled,
+  });
+  const items = useMemo(
+    () => data?.pages.flatMap((page): unknown[] => page.items) as Output<Name>["items"] | undefined,
+    [data],
+  );
+  const loadMore = hasNextPage && !isFetching ? () => void fetchNextPage() : undefined;
+  return { items, error, hasMore: hasNextPage, loadMore };
+}

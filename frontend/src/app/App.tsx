@@ -1,0 +1,77 @@
+import "./app.css";
+import { QueryClientProvider } from "@tanstack/react-query";
+import { Unplug } from "lucide-react";
+import { useEffect, useState } from "react";
+import { Router } from "wouter";
+import { call, messageOf } from "../api/client";
+import { followLog } from "../api/live";
+import { createQueryClient } from "../api/queries";
+import { redeemSignInCode, signedOut, signInCode, tokenKey } from "../api/session";
+import { rememberedWorkspace, workspaceId } from "../api/workspace";
+import { basePath } from "../lib/url";
+import { Button } from "../ui/Button";
+import { Empty } from "../ui/states";
+import { Shell } from "./Shell";
+import { SignIn } from "./SignIn";
+
+async function connect() {
+  await redeemSignInCode();
+  const [status, workspaces] = await Promise.all([call("hub.status", {}), call("workspace.list", {})]);
+  const remembered = workspaces.items.find((workspace) => workspace.id === rememberedWorkspace());
+  workspaceId.set((remembered ?? status.workspace).id);
+  return status.seq;
+}
+
+// Started once per page load, since a sign-in code works only once.
+const connecting = connect();
+
+// A sign-in link can land in this tab without loading it again, or in another tab.
+window.addEventListener("hashchange", () => signInCode() && location.reload());
+window.addEventListener("storage", (event) => event.key === tokenKey && signedOut.get() && location.reload());
+
+export function App() {
+  const [start, setStart] = useState<{ seq: number } | { failure: string }>();
+  const workspace = workspaceId.useValue();
+  const refused = signedOut.useValue();
+
+  useEffect(() => {
+    connecting.then(
+      (seq) => setStart({ seq }),
+      (error: unknown) => setStart({ failure: messageOf(error) }),
+    );
+  }, []);
+
+  if (refused) return <SignIn />;
+  if (!start) return null;
+  if ("failure" in start) return <Unreachable reason={start.failure} />;
+  return <Workspace key={workspace} seq={start.seq} />;
+}
+
+/** Each workspace gets a cache of its own, so nothing shows in the wrong one. */
+function Workspace({ seq }: { seq: number }) {
+  const [client] = useState(createQueryClient);
+  useEffect(() => {
+    const following = new AbortController();
+    void followLog(client, seq, following.signal);
+    return () => following.abort();
+  }, [client, seq]);
+
+  return (
+    <QueryClientProvider client={client}>
+      <Router base={basePath}>
+        <Shell />
+      </Router>
+    </QueryClientProvider>
+  );
+}
+
+function Unreachable({ reason }: { reason: string }) {
+  return (
+    <main className="alone">
+      <Empty icon={Unplug} title="orghub could not start the dashboard">
+        <p>{reason}</p>
+        <Button onClick={() => location.reload()}>Try again</Button>
+      </Empty>
+    </main>
+  );
+}

@@ -1,0 +1,34 @@
+import { TriangleAlert, Unplug } from "lucide-react";
+import { outage } from "../api/live";
+import { useLive } from "../api/queries";
+import { formatAge, formatTimeOfDay, useNow } from "../lib/time";
+import { capitalize } from "../lib/words";
+
+/** Trouble with the hub itself, shown above every screen. */
+export function Banners() {
+  const lost = outage.useValue();
+  const now = useNow();
+  const warnings = useLive("hub.status", {}).data?.warnings ?? [];
+  return (
+    <div aria-live="polite">
+      {lost && (
+        <p className="banner inline" title={lost.reason}>
+          <Unplug className="warn" aria-hidden />
+          <span>
+            <span className="strong">Connection lost.</span> You are seeing data from{" "}
+            {formatTimeOfDay(lost.since)} ({formatAge(lost.since, now)}). Reconnecting; check that orghub is
+            running.
+          </span>
+        </p>
+      )}
+      {warnings.map(({ code, severity, message, remedy }) => (
+        <p key={code} className="banner inline" data-severity={severity}>
+          <TriangleAlert aria-hidden />
+          <span>
+            <span className="strong">{capitalize(message)}</span> {remedy}
+          </span>
+        </p>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,43 @@
+import { useQuery } from "@tanstack/react-query";
+import { useEffect } from "react";
+import { useLocation } from "wouter";
+import { call, hasStatus } from "../api/client";
+import type { Entity } from "../api/types.gen";
+import { switchWorkspace } from "../api/workspace";
+import { isWork } from "../entity/kinds";
+import { Pending } from "../ui/states";
+
+/** Sends the link that agents hand out on to the entity's own workspace and screen. */
+export function DeepLink({ id }: { id: string }) {
+  const [, navigate] = useLocation();
+  const { data: entity, error } = useQuery({
+    queryKey: ["find", id],
+    queryFn: () => findAnywhere(id),
+    gcTime: 0,
+  });
+  useEffect(() => {
+    if (!entity) return;
+    navigate(`${homeOf(entity)}?open=${entity.id}`, { replace: true });
+    switchWorkspace(entity.workspace_id);
+  }, [entity, navigate]);
+  return <Pending error={error} />;
+}
+
+function homeOf(entity: Entity) {
+  if (entity.type === "decision" && entity.status === "pending") return "/inbox/";
+  return isWork(entity.type) ? "/work/" : "/memory/";
+}
+
+async function findAnywhere(id: string) {
+  const { items: workspaces } = await call("workspace.list", {});
+  for (const workspace of workspaces) {
+    try {
+      return await call("entity.get", { id, workspace_id: workspace.id });
+    } catch (error) {
+      if (!hasStatus(error, 404)) throw error;
+    }
+  }
+  throw new Error(
+    "This link leads to nothing in this hub. Check that it was copied whole, or search Memory.",
+  );
+}

@@ -1,0 +1,54 @@
+import { modKey } from "../lib/keys";
+import { Dialog, showDialog } from "../ui/Dialog";
+import { screens } from "./screens";
+
+type Shortcut = [action: string, ...keys: string[]];
+
+const groups: Record<string, Shortcut[]> = {
+  Move: [
+    ["Next or previous", "j", "k"],
+    ["Open", "Enter"],
+    ["Close, or leave a field", "Esc"],
+    ["Fold, unfold or change column", "h", "l"],
+    ["Filter or search", "/"],
+    ["This help", "?"],
+  ],
+  Act: [
+    ["Create work", "c"],
+    ["Write a note", "n"],
+    ["Edit what is open", "e"],
+    ["Archive work", "x"],
+    ["Undo the last archive", "z"],
+    ["Undo a change in Activity", "u"],
+  ],
+  "Go to": screens.map(({ name, key }) => [name, "g", key]),
+  Decide: [
+    ["Choose an option", "1–9"],
+    ["Write a reply", "r"],
+    ["Send", modKey, "Enter"],
+  ],
+};
+
+export const showHelp = () => showDialog(<Help />);
+
+function Help() {
+  return (
+    <Dialog title="Keyboard shortcuts">
+      <div className="help">
+        {Object.entries(groups).map(([title, shortcuts]) => (
+          <section key={title} className="stack">
+            <h3 className="meta">{title}</h3>
+            {shortcuts.map(([action, ...keys]) => (
+              <p key={action} className="inline">
+                <span className="grow">{action}</span>
+                {keys.map((key) => (
+                  <kbd key={key}>{key}</kbd>
+                ))}
+              </p>
+            ))}
+          </section>
+        ))}
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,26 @@
+import { BookOpen, History, Inbox, ListTree, type LucideIcon } from "lucide-react";
+import type { ComponentType } from "react";
+import { ActivityScreen } from "../screens/activity/ActivityScreen";
+import { InboxCount, InboxScreen } from "../screens/inbox/InboxScreen";
+import { MemoryScreen } from "../screens/memory/MemoryScreen";
+import { WorkScreen } from "../screens/work/WorkScreen";
+
+type ScreenEntry = {
+  name: string;
+  /** Ends in a slash, because Wails adds its runtime only to such pages. */
+  path: string;
+  icon: LucideIcon;
+  /** Pressed after "g" to go there. */
+  key: string;
+  /** May be a `React.lazy` component. */
+  View: ComponentType;
+  Badge?: ComponentType;
+};
+
+/** One entry gives a screen its route, its place in the sidebar, its shortcut and its line in the help. */
+export const screens: ScreenEntry[] = [
+  { name: "Inbox", path: "/inbox/", icon: Inbox, key: "i", View: InboxScreen, Badge: InboxCount },
+  { name: "Work", path: "/work/", icon: ListTree, key: "w", View: WorkScreen },
+  { name: "Memory", path: "/memory/", icon: BookOpen, key: "m", View: MemoryScreen },
+  { name: "Activity", path: "/activity/", icon: History, key: "a", View: ActivityScreen },
+];

@@ -1,0 +1,79 @@
+import { Link } from "wouter";
+import type { Entity, Status, Type } from "../api/types.gen";
+import { urlWith } from "../lib/url";
+import { ExternalLink } from "../ui/ExternalLink";
+import { Select } from "../ui/Select";
+import { update } from "./actions";
+import { choicesOf, labelOf } from "./kinds";
+import { Property } from "./Properties";
+
+const settableStatuses: Partial<Record<Type, Status[]>> = {
+  artifact: ["draft", "in_review", "approved", "changes_requested", "superseded"],
+  blocker: ["active", "done"],
+  plan: ["active", "done"],
+};
+
+/** The fields of anything that is not work. */
+export function Facts({ entity }: { entity: Entity }) {
+  const { status, receipt, run, superseded_by } = entity;
+  const statuses = settableStatuses[entity.type];
+  const statusIsNews = !statuses && !["active", "pending"].includes(status) && !entity.decision?.resolved_at;
+  const plain = {
+    Status: statusIsNews && labelOf(status),
+    Kind: entity.kind,
+    Source: entity.source,
+    Labels: entity.labels?.join(", "),
+    Thread: entity.thread,
+    Check: receipt?.verification && labelOf(receipt.verification),
+    Quality: receipt?.quality !== undefined && `${receipt.quality} of 5`,
+    Model: run && (run.model ?? run.tier),
+    Waiting: run?.waiting,
+  };
+  return (
+    <dl className="properties">
+      {statuses && (
+        <Property name="Status">
+          <Select
+            label="Status"
+            value={status}
+            choices={choicesOf(statuses)}
+            onChange={(status) => update(entity, { status })}
+          />
+        </Property>
+      )}
+      {Object.entries(plain).map(
+        ([name, value]) =>
+          value && (
+            <Property key={name} name={name}>
+              {value}
+            </Property>
+          ),
+      )}
+      {entity.url && (
+        <Property name="Link">
+          <ExternalLink to={entity.url} />
+        </Property>
+      )}
+      {receipt?.evidence && (
+        <Property name="Evidence">
+          <Evidence items={receipt.evidence} />
+        </Property>
+      )}
+      {superseded_by && (
+        <Property name="Replaced by">
+          <Link className="link" href={`~${urlWith({ open: superseded_by })}`}>
+            A newer version
+          </Link>
+        </Property>
+      )}
+    </dl>
+  );
+}
+
+export function Evidence({ items }: { items: string[] }) {
+  return [...new Set(items)].map((item) => (
+    <p key={item}>
+      <ExternalLink to={item} />
+    </p>
+  ));
+}

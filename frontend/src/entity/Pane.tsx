@@ -1,0 +1,120 @@
+import "./entity.css";
+import { Archive, ArchiveRestore, Link2, X } from "lucide-react";
+import { Link } from "wouter";
+import type { Output } from "../api/client";
+import { useLive } from "../api/queries";
+import type { Entity } from "../api/types.gen";
+import { desktop } from "../lib/desktop";
+import { basePath, closeEntity, urlWith } from "../lib/url";
+import { Button, IconButton } from "../ui/Button";
+import { copyText } from "../ui/clipboard";
+import { Pending } from "../ui/states";
+import { archive, restore } from "./actions";
+import { Comments } from "./Comments";
+import { Answer, DecisionForm } from "./Decision";
+import { Dependencies } from "./Dependencies";
+import { Facts } from "./Facts";
+import { History } from "./History";
+import { Holdups } from "./Holdups";
+import { TypeIcon } from "./icons";
+import { isWork, labelOf, titleOf } from "./kinds";
+import { Properties } from "./Properties";
+import { About, Attachments, Children, LinkSection } from "./Related";
+import { Text } from "./Text";
+
+export type Context = Output<"entity.context">;
+
+type Props = { id: string; onResolved?: (decision: Entity) => void };
+
+/** Everything about one entity of any type. */
+export function Pane({ id, onResolved }: Props) {
+  const {
+    data: context,
+    error,
+    isPlaceholderData,
+  } = useLive("entity.context", { id }, { keepPrevious: true });
+  return (
+    <section className="pane" aria-label="Details">
+      <header className="bar inline">
+        {context ? <Toolbar context={context} /> : <span className="grow" />}
+        <IconButton icon={X} label="Close details" shortcut="Esc" onClick={closeEntity} />
+      </header>
+      {context ? (
+        // The previous entity stays up to avoid a flash, but must not take an answer meant for the next.
+        <div
+          key={context.entity.id}
+          className="pane-body"
+          tabIndex={-1}
+          data-scrolls
+          inert={isPlaceholderData}
+        >
+          <Details context={context} onResolved={onResolved} />
+        </div>
+      ) : (
+        <Pending error={error} />
+      )}
+    </section>
+  );
+}
+
+function Toolbar({ context: { entity, ancestors } }: { context: Context }) {
+  const trail = ancestors.filter((ancestor) => ancestor.type !== "workspace");
+  return (
+    <>
+      <nav className="trail inline grow" aria-label="Part of">
+        {trail.map((ancestor) => (
+          <Link key={ancestor.id} className="clip" dir="auto" href={`~${urlWith({ open: ancestor.id })}`}>
+            {titleOf(ancestor)}
+          </Link>
+        ))}
+        <span className="inline fixed strong">
+          <TypeIcon type={entity.type} />
+          {labelOf(entity.type)} {entity.number ? `#${entity.number}` : ""}
+        </span>
+      </nav>
+      <IconButton
+        icon={Link2}
+        label={desktop() ? "Copy id" : "Copy link"}
+        // The window's own origin means nothing outside it.
+        onClick={() => copyText(desktop() ? entity.id : `${location.origin}${basePath}/e/${entity.id}`)}
+      />
+      {!entity.archived && (
+        <IconButton icon={Archive} label="Archive" onClick={() => archive(entity, closeEntity)} />
+      )}
+    </>
+  );
+}
+
+function Details({ context, onResolved }: { context: Context; onResolved: Props["onResolved"] }) {
+  const { entity } = context;
+  const work = isWork(entity.type);
+  return (
+    <div className="details">
+      {entity.archived && (
+        <p className="card inline">
+          <span className="grow">This {entity.type} is archived.</span>
+          <Button icon={ArchiveRestore} onClick={() => restore(entity)}>
+            Restore
+          </Button>
+        </p>
+      )}
+      <fieldset disabled={entity.archived}>
+        <Text entity={entity} />
+        {entity.status === "pending" ? (
+          <DecisionForm decision={entity} onResolved={onResolved} />
+        ) : (
+          <Answer decision={entity} />
+        )}
+        {work && <Holdups context={context} />}
+        {work ? <Properties entity={entity} /> : <Facts entity={entity} />}
+        {work ? <Children context={context} /> : <About context={context} />}
+        {work && <Dependencies context={context} />}
+        <Attachments attached={context.attached} />
+        <LinkSection title="Earlier versions" entities={context.lineage} />
+        {context.more && <p className="faint">Long lists here are cut short. Search finds the rest.</p>}
+        <Comments context={context} />
+      </fieldset>
+      <History entity={entity} />
+    </div>
+  );
+}

@@ -1,0 +1,108 @@
+import { Pencil } from "lucide-react";
+import { useEffect, useRef } from "react";
+import { call } from "../api/client";
+import type { Entity } from "../api/types.gen";
+import { useSubmit } from "../api/useSubmit";
+import { useDraft } from "../lib/draft";
+import { useKeys } from "../lib/keys";
+import { Age } from "../ui/Age";
+import { Button, IconButton } from "../ui/Button";
+import { Form } from "../ui/Form";
+import { Markdown } from "../ui/Markdown";
+import { nameOf, titleOf } from "./kinds";
+
+type Words = { title: string; body: string };
+type Draft = Words & { original: Words };
+
+/** Receipts and decisions are records of what was said, which an edit would falsify. */
+const isEditable = (entity: Entity) =>
+  !entity.archived && !["receipt", "decision", "run"].includes(entity.type);
+
+/** An entity's title and body, to read or to edit. */
+export function Text({ entity }: { entity: Entity }) {
+  const [draft, setDraft, discard] = useDraft<Draft | null>(`edit.${entity.id}`, null);
+  const { title, body } = entity;
+  const edit = () => setDraft({ title, body, original: { title, body } });
+  useKeys({ e: edit }, isEditable(entity) && !draft);
+
+  if (draft) return <Editor entity={entity} draft={draft} onChange={setDraft} onDone={discard} />;
+  return (
+    <div className="stack">
+      <div className="title">
+        <h2 className="grow" dir="auto">
+          {titleOf(entity)}
+        </h2>
+        {isEditable(entity) && <IconButton icon={Pencil} label="Edit" shortcut="e" onClick={edit} />}
+      </div>
+      <p className="byline meta">
+        {entity.status === "pending"
+          ? `${nameOf(entity.decision?.asker ?? entity.author)} asked`
+          : nameOf(entity.author)}
+        {" · "}
+        <Age at={entity.occurred_at ?? entity.created_at} />
+      </p>
+      {body && body !== title && <Markdown text={body} />}
+    </div>
+  );
+}
+
+type EditorProps = { entity: Entity; draft: Draft; onChange: (draft: Draft) => void; onDone: () => void };
+
+function Editor({ entity, draft, onChange, onDone }: EditorProps) {
+  const { submit, busy, error } = useSubmit();
+  const titleInput = useRef<HTMLInputElement>(null);
+
+  // A restored draft must not take the focus from someone walking the list.
+  const untouched = useRef(draft.title === draft.original.title && draft.body === draft.original.body);
+  useEffect(() => {
+    if (untouched.current) titleInput.current?.focus();
+  }, []);
+
+  const changed = (["title", "body"] as const).filter((field) => draft[field] !== draft.original[field]);
+  const overtaken = changed.some(
+    (field) => entity[field] !== draft.original[field] && entity[field] !== draft[field],
+  );
+
+  const save = () =>
+    submit(async () => {
+      const edit = Object.fromEntries(changed.map((field) => [field, draft[field]]));
+      if (changed.length > 0)
+        await call("entity.update", { id: entity.id, if_revision: entity.revision, ...edit });
+      onDone();
+    });
+
+  return (
+    <Form onSubmit={save} error={error} aria-label="Edit">
+      <input
+        ref={titleInput}
+        className="field title-field"
+        aria-label="Title"
+        dir="auto"
+        value={draft.title}
+        onChange={(event) => onChange({ ...draft, title: event.target.value })}
+      />
+      <textarea
+        className="field"
+        aria-label="Description"
+        placeholder="Describe it. Markdown works."
+        dir="auto"
+        rows={10}
+        value={draft.body}
+        onChange={(event) => onChange({ ...draft, body: event.target.value })}
+      />
+      {overtaken && (
+        <div className="card stack" role="alert">
+          <p className="warn">Someone changed this while you were editing. Saving replaces their version:</p>
+          <p className="strong">{entity.title}</p>
+          <Markdown text={entity.body} />
+        </div>
+      )}
+      <div className="inline">
+        <Button type="submit" look="primary" disabled={busy}>
+          {overtaken ? "Replace their version" : "Save"}
+        </Button>
+        <Button onClick={onDone}>Cancel</Button>
+      </div>
+    </Form>
+  );
+}

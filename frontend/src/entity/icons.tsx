@@ -1,0 +1,94 @@
+import {
+  Bot,
+  Box,
+  ChevronDown,
+  ChevronsUp,
+  ChevronUp,
+  Circle,
+  CircleCheck,
+  CircleDashed,
+  CircleDot,
+  CircleMinus,
+  CircleX,
+  ClipboardList,
+  Contrast,
+  Diamond,
+  FileText,
+  Layers,
+  type LucideIcon,
+  MessageSquare,
+  OctagonAlert,
+  Paperclip,
+  Play,
+  ReceiptText,
+  Signpost,
+  SquareCheck,
+  Target,
+} from "lucide-react";
+import type { Priority, Status, Type } from "../api/types.gen";
+import { isWork, labelOf } from "./kinds";
+
+type Look = [icon: LucideIcon, tone: string];
+
+const typeIcons: Record<Type, LucideIcon> = {
+  workspace: Box,
+  initiative: Target,
+  workstream: Layers,
+  milestone: Diamond,
+  task: SquareCheck,
+  note: FileText,
+  decision: Signpost,
+  artifact: Paperclip,
+  receipt: ReceiptText,
+  comment: MessageSquare,
+  plan: ClipboardList,
+  blocker: OctagonAlert,
+  agent: Bot,
+  run: Play,
+};
+
+const statusLooks: Partial<Record<Status, Look>> = {
+  planning: [CircleDashed, "faint"],
+  in_progress: [Contrast, "warn"],
+  in_review: [CircleDot, "accent"],
+  pending: [CircleDot, "accent"],
+  blocked: [CircleMinus, "bad"],
+  changes_requested: [CircleMinus, "bad"],
+  done: [CircleCheck, "good"],
+  approved: [CircleCheck, "good"],
+  declined: [CircleX, "bad"],
+  cancelled: [CircleX, "faint"],
+};
+
+const priorityLooks: Partial<Record<Priority, Look>> = {
+  urgent: [ChevronsUp, "bad"],
+  high: [ChevronUp, "warn"],
+  low: [ChevronDown, "faint"],
+};
+
+function Glyph({ look: [Icon, tone], label }: { look: Look; label: string }) {
+  return (
+    <span className={`inline fixed ${tone}`} role="img" aria-label={label} title={label}>
+      <Icon aria-hidden />
+    </span>
+  );
+}
+
+export function TypeIcon({ type }: { type: Type }) {
+  return <Glyph look={[typeIcons[type], "faint"]} label={labelOf(type)} />;
+}
+
+export function StatusIcon({ status }: { status: Status }) {
+  return <Glyph look={statusLooks[status] ?? [Circle, "faint"]} label={labelOf(status)} />;
+}
+
+/** Shows nothing for the usual priority. */
+export function PriorityIcon({ priority }: { priority: Priority | undefined }) {
+  const look = priority && priorityLooks[priority];
+  return look && <Glyph look={look} label={`${labelOf(priority)} priority`} />;
+}
+
+/** Work is known by its status, anything else by its type. */
+export function EntityIcon({ entity }: { entity: { type: Type; status: Status } }) {
+  return isWork(entity.type) ? <StatusIcon status={entity.status} /> : <TypeIcon type={entity.type} />;
+}

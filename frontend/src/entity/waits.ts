@@ -1,0 +1,14 @@
+import type { Output } from "../api/client";
+import { titleOf } from "./kinds";
+
+export type Holdup = Output<"entity.context">["waits"][number];
+
+/** The words that go before the name of what holds work up. */
+export function holdupLead({ kind, stuck, entity }: Holdup) {
+  if (kind === "decision") return entity.status === "declined" ? "You declined" : "Waits for your answer to";
+  if (kind === "blocker") return "Blocked by";
+  if (!stuck) return "Waits for";
+  return `Waits for ${entity.archived ? "archived" : entity.status} work`;
+}
+
+export const describeHoldup = (holdup: Holdup) => `${holdupLead(holdup)} “${titleOf(holdup.entity)}”`;

@@ -1,0 +1,41 @@
+import "./inbox.css";
+import { FileText, Plus } from "lucide-react";
+import { createWork } from "../../entity/CreateDialog";
+import { writeNote } from "../../entity/NoteDialog";
+import { Button } from "../../ui/Button";
+import { Command } from "../../ui/Command";
+
+export function FirstSteps() {
+  return (
+    <div className="first-steps">
+      <div>
+        <h2>Welcome to orghub</h2>
+        <p className="faint">One memory and one plan for all your agents. Whatever needs you lands here.</p>
+        <ol className="steps">
+          <li className="stack">
+            <h3>Connect an agent</h3>
+            <p className="faint">Run the line for Claude Code or Codex in a terminal, or both.</p>
+            <Command text="claude mcp add -s user orghub -- orghub mcp" />
+            <Command text="codex mcp add orghub -- orghub mcp" />
+          </li>
+          <li className="stack">
+            <h3>Bring what you already know</h3>
+            <p className="faint">Import a file or folder, such as MEMORY.md, CLAUDE.md or your daily logs.</p>
+            <Command text="orghub import markdown PATH" />
+          </li>
+          <li className="stack">
+            <h3>Give them something to go on</h3>
+            <div className="inline">
+              <Button look="primary" icon={Plus} onClick={() => createWork()}>
+                Create a task
+              </Button>
+              <Button icon={FileText} onClick={writeNote}>
+                Write a note
+              </Button>
+            </div>
+          </li>
+        </ol>
+      </div>
+    </div>
+  );
+}

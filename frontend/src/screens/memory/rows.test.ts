@@ -1,0 +1,15 @@
+import { expect, test } from "vitest";
+import { splitHighlights } from "./rows";
+
+const marked = (snippet: string, ...highlights: number[][]) =>
+  splitHighlights(snippet, highlights)
+    .map((part) => (part.marked ? `[${part.text}]` : part.text))
+    .join("");
+
+test("offsets count code points", () => {
+  expect(marked("🚀🚀 ship 価格 now", [3, 7], [8, 10])).toBe("🚀🚀 [ship] [価格] now");
+});
+
+test("overlapping highlights repeat no text", () => {
+  expect(marked("abcdef", [0, 3], [2, 4])).toBe("[abc][d]ef");
+});

@@ -1,0 +1,36 @@
+import "./overlays.css";
+import { X } from "lucide-react";
+import { type ReactNode, useEffect, useRef } from "react";
+import { createStore } from "../lib/store";
+import { IconButton } from "./Button";
+
+const shown = createStore<ReactNode>(null);
+
+/** Shows an element that renders a `Dialog`. */
+export const showDialog = (dialog: ReactNode) => shown.set(dialog);
+
+/** Closes through the browser, which hands the focus back to where it was. */
+export function closeDialog() {
+  document.querySelector("dialog")?.close();
+  shown.set(null);
+}
+
+export const DialogHost = () => shown.useValue();
+
+/** A modal dialog. Focus starts on the element marked `data-autofocus`. */
+export function Dialog({ title, children }: { title: string; children: ReactNode }) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useEffect(() => {
+    dialog.current?.showModal();
+    dialog.current?.querySelector<HTMLElement>("[data-autofocus]")?.focus();
+  }, []);
+  return (
+    <dialog ref={dialog} className="dialog" aria-label={title} onCancel={closeDialog}>
+      <header className="inline">
+        <h2 className="grow">{title}</h2>
+        <IconButton icon={X} label="Close" shortcut="Esc" onClick={closeDialog} />
+      </header>
+      {children}
+    </dialog>
+  );
+}

@@ -1,0 +1,155 @@
+// biome-ignore-all lint/a11y/useSemanticElements: a table's rows cannot be positioned for virtual scrolling
+// biome-ignore-all lint/a11y/useFocusableInteractive: focus stays on the grid, which names its active row
+// biome-ignore-all lint/a11y/useKeyWithClickEvents: the keys are bound for the whole list
+import "./list.css";
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { type ReactNode, useCallback, useEffect, useId, useMemo, useRef, useState } from "react";
+import { type KeyBindings, useKeys } from "../lib/keys";
+import { type Hold, stillRows } from "../lib/stillRows";
+import { openEntity, replaceParamsSoon } from "../lib/url";
+import { useCursor } from "./useCursor";
+import { useScrollAnchor } from "./useScrollAnchor";
+
+export type Row = {
+  key: string;
+  height: number;
+  /** The entity the row opens. A row without one is a heading. */
+  entityId?: string;
+  /** For a tree: the depth from 1, and for a row with children whether they show. */
+  level?: number;
+  expanded?: boolean;
+};
+
+type Props<R extends Row> = {
+  label: string;
+  rows: R[];
+  children: (row: R) => ReactNode;
+  /** More keys, acting on the row at the cursor. */
+  keys?: (row: R) => KeyBindings;
+  /** Of lists side by side, only the active one takes keys. */
+  active?: boolean;
+  tree?: boolean;
+  onNearEnd?: () => void;
+};
+
+export const focusList = () => document.querySelector<HTMLElement>(".list-rows[tabindex='0']")?.focus();
+
+/** A virtual list of entities that the keyboard walks and that stays still while it updates. */
+export function List<R extends Row>({
+  label,
+  rows: fresh,
+  children,
+  keys,
+  active = true,
+  tree,
+  onNearEnd,
+}: Props<R>) {
+  const id = useId();
+  const scroller = useRef<HTMLDivElement>(null);
+  const [hold, setHold] = useState<Hold<R>>();
+  const { rows, waiting } = useMemo(() => stillRows(fresh, hold), [fresh, hold]);
+  const { cursor, index: cursorIndex, openId, setCursor } = useCursor(rows);
+
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: (index) => rows[index]?.height ?? 0,
+    getItemKey: useCallback((index: number) => rows[index]?.key ?? index, [rows]),
+    overscan: 8,
+    scrollPaddingStart: 40,
+    scrollPaddingEnd: 40,
+  });
+  const visible = virtualizer.getVirtualItems();
+  useScrollAnchor(scroller, rows);
+
+  // Whatever follows a key press is the user's own doing, and may move.
+  useEffect(() => {
+    const release = () => setHold(undefined);
+    window.addEventListener("keydown", release);
+    return () => window.removeEventListener("keydown", release);
+  }, []);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: an update that shifts the open row must not scroll
+  useEffect(() => {
+    if (openId && cursor?.entityId === openId) virtualizer.scrollToIndex(cursorIndex);
+  }, [openId]);
+
+  const nearEnd = (visible.at(-1)?.index ?? 0) >= rows.length - 10;
+  useEffect(() => {
+    if (nearEnd) onNearEnd?.();
+  }, [nearEnd, onNearEnd]);
+
+  function move(step: 1 | -1) {
+    let index = cursorIndex + step;
+    while (rows[index] && !rows[index]?.entityId) index += step;
+    const row = rows[index];
+    if (!row?.entityId) return;
+    setCursor(row);
+    virtualizer.scrollToIndex(index);
+    scroller.current?.focus({ preventScroll: true });
+    if (openId) replaceParamsSoon({ open: row.entityId });
+  }
+
+  function open(row: R | undefined) {
+    if (!row?.entityId) return;
+    setCursor(row);
+    openEntity(row.entityId);
+  }
+
+  function enter() {
+    if (cursor?.entityId === openId) document.querySelector<HTMLElement>(".pane-body")?.focus();
+    else open(cursor);
+  }
+
+  const [down, up] = [() => move(1), () => move(-1)];
+  useKeys(
+    { j: down, k: up, ArrowDown: down, ArrowUp: up, Enter: enter, ...(cursor && keys?.(cursor)) },
+    active,
+  );
+
+  const cursorIsVisible = visible.some((item) => item.index === cursorIndex);
+  return (
+    <div className="list" onPointerLeave={() => setHold(undefined)}>
+      {/* biome-ignore lint/a11y/useAriaPropsSupportedByRole: both roles support them */}
+      <div
+        ref={scroller}
+        className="list-rows"
+        role={tree ? "treegrid" : "grid"}
+        tabIndex={active ? 0 : -1}
+        aria-label={label}
+        aria-rowcount={rows.length}
+        aria-activedescendant={cursorIsVisible ? `${id}-${cursorIndex}` : undefined}
+      >
+        <div role="rowgroup" style={{ height: virtualizer.getTotalSize() }}>
+          {visible.map(({ index, start, size }) => {
+            const row = rows[index] as R;
+            return (
+              <div
+                key={row.key}
+                id={`${id}-${index}`}
+                className={row.entityId ? "row" : "row heading"}
+                style={{ top: start, height: size }}
+                role="row"
+                aria-rowindex={index + 1}
+                aria-level={row.level}
+                aria-expanded={row.expanded}
+                aria-selected={row.entityId ? active && index === cursorIndex : undefined}
+                onPointerMove={() => hold?.index !== index && setHold({ rows, index })}
+                onClick={() => open(row)}
+              >
+                <div className="inline" role="gridcell">
+                  {children(row)}
+                </div>
+              </div>
+            );
+          })}
+        </div>
+      </div>
+      {waiting > 0 && (
+        <button type="button" className="list-waiting" onClick={() => setHold(undefined)}>
+          Show {waiting} new
+        </button>
+      )}
+    </div>
+  );
+}
