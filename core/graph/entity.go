@@ -51,6 +51,7 @@ type Entity struct {
 	Paused       bool      `json:"paused,omitzero"`
 	Level        Level     `json:"level,omitzero"`
 	Waits        []Wait    `json:"waits,omitempty" jsonschema:"Why the work cannot go on."`
+	ResumesAs    Status    `json:"resumes_as,omitzero" jsonschema:"The status a blocked task returns to."`
 	Lease        *Lease    `json:"lease,omitzero"`
 	Progress     *Progress `json:"progress,omitzero"`
 

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -12,8 +13,11 @@ import (
 // already stored needs a migration.
 type Lookup string
 
-// Leased finds the tasks that someone holds.
-const Leased Lookup = "leased"
+// The lookups that take no argument.
+const (
+	Leased Lookup = "leased" // tasks that someone holds
+	Stuck  Lookup = "stuck"  // work that needs a person
+)
 
 // ByNumber finds the task with that number, archived or not.
 func ByNumber(n int64) Lookup { return Lookup("number/" + strconv.FormatInt(n, 10)) }
@@ -75,6 +79,7 @@ func (e *Entity) Lookups() []Lookup {
 		keys = append(keys, DependentsOf(id))
 	}
 	add(e.Lease != nil, Leased)
+	add(e.IsStuck(), Stuck)
 	if e.Type == Note && e.Status == Active || e.Type == Decision && e.Status == Recorded {
 		keys = append(keys, ByText(e.Type, e.Body))
 	}
@@ -90,4 +95,13 @@ func (e *Entity) Lookups() []Lookup {
 		add(e.Domain != "", ScoresIn(e.Domain))
 	}
 	return keys
+}
+
+// QueueRank orders the tasks that are ready to start: by priority, then by due
+// date, those without one last. It is empty for anything else.
+func (e *Entity) QueueRank() string {
+	if e.Type != Task || e.Status != Todo || e.Archived {
+		return ""
+	}
+	return strconv.Itoa(Urgent.Rank()-e.Priority.Rank()) + cmp.Or(e.DueDate, "9999-99-99")
 }

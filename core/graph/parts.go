@@ -1,6 +1,9 @@
 package graph
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // A WaitKind says what work is waiting for.
 type WaitKind string
@@ -38,6 +41,32 @@ type Progress struct {
 	Cancelled int `json:"cancelled"`
 	Active    int `json:"active" jsonschema:"In progress or in review."`
 	Stuck     int `json:"stuck" jsonschema:"Blocked by more than an unfinished dependency."`
+	// OpenGroups keeps a workstream that has no tasks yet from counting as finished.
+	OpenGroups int `json:"open_groups,omitzero" jsonschema:"Workstreams and milestones directly below that are not closed."`
+}
+
+// Open counts the tasks that are neither done nor cancelled.
+func (p Progress) Open() int { return p.Total - p.Done - p.Cancelled }
+
+// Percent is the rounded share of tasks that are done or cancelled.
+func (p Progress) Percent() int {
+	if p.Total == 0 {
+		return 0
+	}
+	return (200*(p.Done+p.Cancelled) + p.Total) / (2 * p.Total)
+}
+
+// Counts returns the entity's progress, which is zero if it has none.
+func (e *Entity) Counts() Progress {
+	if e.Progress == nil {
+		return Progress{}
+	}
+	return *e.Progress
+}
+
+// IsStuck reports whether open work waits for something that needs a person.
+func (e *Entity) IsStuck() bool {
+	return !e.Status.Closed() && slices.ContainsFunc(e.Waits, func(w Wait) bool { return w.Stuck })
 }
 
 // A Question is the part of an entity that only a decision has.

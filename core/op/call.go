@@ -149,3 +149,17 @@ func (c *Call) Outside[T any](key string, compute func() (T, error)) (T, error) 
 type outsideError func() error
 
 func (outsideError) Error() string { return "the command needs a value from outside the writer" }
+
+// IfRevision is embedded in the input of an operation that changes an entity.
+type IfRevision struct {
+	Revision int64 `json:"if_revision,omitzero" jsonschema:"Fail with 409 unless the entity is still at this revision."`
+}
+
+// Holds refuses an entity that has moved on from the revision the caller saw.
+func (in IfRevision) Holds(e *graph.Entity) error {
+	if in.Revision == 0 || in.Revision == e.Revision {
+		return nil
+	}
+	return &fault.Error{Code: fault.Conflict, Field: "if_revision",
+		Message: fmt.Sprintf("if_revision is %d, but %s is at revision %d; read it again and retry", in.Revision, e.Name(), e.Revision)}
+}

@@ -15,6 +15,7 @@ import (
 //	s/<workspace>/<type>/<status>/<newest>            (empty)
 //	p/<workspace>/<parent>/<type>/<status>/<newest>   (empty)
 //	k/<workspace>/<hash of a lookup><newest>          the entity's type
+//	q/<workspace>/<queue rank><ordinal>               (empty)
 //	l/<seq>                                           the change's JSON
 //	w/<workspace>/<newest seq>                        (empty)
 //	r/<table>/<key>                                   a record's JSON
@@ -52,6 +53,8 @@ func statusPrefix(workspace string) string { return "s/" + workspace + "/" }
 
 func parentPrefix(workspace, parent string) string { return "p/" + workspace + "/" + parent + "/" }
 
+func queuePrefix(workspace string) string { return "q/" + workspace + "/" }
+
 // lookupPrefix hashes the key, which bounds its length and keeps text out of keys.
 func lookupPrefix(workspace string, key graph.Lookup) string {
 	sum := sha256.Sum256([]byte(key))
@@ -87,6 +90,9 @@ func indexEntries(e *graph.Entity) map[string]string {
 	entries := map[string]string{statusPrefix(workspace) + tail: ""}
 	if e.ParentID != "" || e.Type.IsWork() {
 		entries[parentPrefix(workspace, e.ParentID)+tail] = ""
+	}
+	if rank := e.QueueRank(); rank != "" {
+		entries[queuePrefix(workspace)+rank+bigEndian(e.Ordinal)] = ""
 	}
 	for _, key := range e.Lookups() {
 		entries[lookupPrefix(workspace, key)+newest(e.Ordinal)] = string(e.Type)

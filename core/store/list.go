@@ -158,3 +158,16 @@ func (v *View) All(q Query) iter.Seq2[*graph.Entity, error] {
 
 // Newest returns the first q.Limit entities that a query selects.
 func (v *View) Newest(q Query) ([]*graph.Entity, error) { return Take(v.All(q), q.Limit) }
+
+// Queue yields a workspace's tasks to do by their QueueRank, then oldest first.
+func (v *View) Queue(workspace string) iter.Seq2[*graph.Entity, error] {
+	return func(yield func(*graph.Entity, error) bool) {
+		c := v.cursor(queuePrefix(workspace))
+		defer c.close()
+		for ; c.valid(); c.next() {
+			if e, err := v.At(workspace, graph.Task, ^ordinalOf(c.key())); !yield(e, err) || err != nil {
+				return
+			}
+		}
+	}
+}

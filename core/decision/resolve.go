@@ -1,0 +1,91 @@
+package decision
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"orghub/core/fault"
+	"orghub/core/graph"
+	"orghub/core/op"
+	"orghub/core/store"
+)
+
+// Resolve answers a decision.
+var Resolve = op.Op[ResolveInput, *graph.Entity]{
+	Name:      "decision.resolve",
+	Summary:   "Approve or decline a pending decision. What waited for it carries on.",
+	OwnerOnly: "resolve a decision",
+}
+
+// ResolveInput is the owner's answer.
+type ResolveInput struct {
+	op.Target
+	op.IfRevision
+	Outcome  graph.Status `json:"outcome" enum:"approved,declined"`
+	OptionID string       `json:"option_id,omitzero" jsonschema:"The id, or the label, of the option chosen."`
+	Answer   string       `json:"answer,omitzero" jsonschema:"An answer in your own words."`
+	Note     string       `json:"note,omitzero"`
+}
+
+func (s *Service) resolve(c *op.Call, tx *store.Tx, in ResolveInput) (*graph.Entity, error) {
+	d, err := c.FindType(tx.View, "id", in.ID, graph.Decision)
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case d.Status != graph.Pending:
+		return nil, fault.New(fault.Conflict, "%s is already %s; to change course, record a decision that supersedes it", d.Name(), d.Status)
+	case d.Archived:
+		return nil, fault.New(fault.Conflict, "%s is archived; restore what it is about first", d.Name())
+	}
+	if err := in.Holds(d); err != nil {
+		return nil, err
+	}
+	q := d.Decision
+	option, err := chosen(q.Options, in)
+	if err != nil {
+		return nil, err
+	}
+	d.Status = in.Outcome
+	q.OptionID, q.Answer, q.Note = option.ID, cmp.Or(in.Answer, option.Label), in.Note
+	q.ResolvedBy, q.ResolvedAt, q.Unseen = c.Caller.Name, tx.Now(), q.Asker != ""
+	if err := tx.Save(d); err != nil {
+		return nil, err
+	}
+
+	if d.Status == graph.Approved {
+		if err := s.Supersede(c, tx, d); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.hold(c, tx, d); err != nil {
+		return nil, err
+	}
+	if resume := s.resume[q.Kind]; resume != nil {
+		return d, resume(c, tx, d)
+	}
+	return d, nil
+}
+
+// chosen returns the option that an answer picks, if it picks one.
+func chosen(options []graph.Option, in ResolveInput) (graph.Option, error) {
+	i := slices.IndexFunc(options, func(o graph.Option) bool { return o.ID == in.OptionID })
+	if i < 0 {
+		i = slices.IndexFunc(options, func(o graph.Option) bool { return strings.EqualFold(o.Label, in.OptionID) })
+	}
+	switch {
+	case i >= 0:
+		return options[i], nil
+	case in.OptionID == "" && (len(options) == 0 || in.Outcome == graph.Declined || in.Answer != "" || in.Note != ""):
+		return graph.Option{}, nil
+	case len(options) == 0:
+		return graph.Option{}, fault.Invalid("option_id", "was given, but this decision has no options; leave it out")
+	}
+	var list []string
+	for _, o := range options {
+		list = append(list, fmt.Sprintf("%s (%s)", o.ID, graph.Clip(o.Label, 60)))
+	}
+	return graph.Option{}, fault.Invalid("option_id", "must be one of %s; or give an answer in your own words", strings.Join(list, ", "))
+}

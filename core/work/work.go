@@ -1,0 +1,46 @@
+// Package work keeps the rules of the graph's entities: the hierarchy and its
+// lifecycle, dependencies, roll-up, claims and proof.
+//
+// Every change goes through Add or Edit, which check it, and then through save,
+// which draws its consequences in the same transaction.
+package work
+
+import (
+	"orghub/core/decision"
+	"orghub/core/judge"
+	"orghub/core/op"
+	"orghub/core/store"
+)
+
+// A Service keeps the rules of work.
+type Service struct {
+	store     *store.Store
+	decisions *decision.Service
+	judge     *judge.Service
+}
+
+// New returns a service.
+func New(st *store.Store, decisions *decision.Service, j *judge.Service) *Service {
+	return &Service{store: st, decisions: decisions, judge: j}
+}
+
+// Register adds the operations on entities and work to the catalog.
+func (s *Service) Register(cat *op.Catalog) {
+	cat.Write(Create, s.create)
+	cat.Write(Update, s.update)
+	cat.Write(Archive, s.archive)
+	cat.Write(Restore, s.restore)
+	cat.Read(Get, get)
+	cat.Read(List, list)
+	cat.Read(Context, contextOf)
+	cat.Read(Workspaces, workspaces)
+
+	cat.Write(Claim, s.claimTask)
+	cat.Write(Release, s.release)
+	cat.Write(Scaffold, s.scaffold)
+	cat.Write(SubmitReceipt, s.submitReceipt)
+	cat.Read(Next, next)
+	cat.Read(Stuck, stuck)
+	cat.Read(Pulse, pulse)
+	cat.Read(ReviewPlan, reviewPlan)
+}
