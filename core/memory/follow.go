@@ -1,0 +1,150 @@
+package memory
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"orghub/core/graph"
+	"orghub/core/store"
+)
+
+const (
+	// followPause gathers a burst of writes into one read of the log. A search
+	// does not wait for it.
+	followPause = 20 * time.Millisecond
+	followBatch = 512
+)
+
+// A follower keeps every workspace's index in step with the log. Unlike a
+// store.Follower it has no saved place, as the indexes die with the process.
+type follower struct {
+	store   *store.Store
+	indexes sync.Map // workspace id → *index
+
+	turn  chan struct{} // full while someone is updating the indexes
+	built atomic.Bool
+	seq   atomic.Uint64 // the last change that the indexes hold
+}
+
+func newFollower(st *store.Store) *follower {
+	return &follower{store: st, turn: make(chan struct{}, 1)}
+}
+
+func (f *follower) indexOf(workspace string) *index {
+	ix, found := f.indexes.Load(workspace)
+	if !found {
+		ix, _ = f.indexes.LoadOrStore(workspace, new(index))
+	}
+	return ix.(*index)
+}
+
+// run does the work in the background that a search would otherwise wait for.
+func (f *follower) run(ctx context.Context) error {
+	for {
+		if err := f.catchUp(ctx); err != nil {
+			return err
+		}
+		if err := f.store.Wait(ctx, f.seq.Load()); err != nil {
+			return err
+		}
+		select {
+		case <-time.After(followPause):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// catchUp returns once the indexes hold every change acknowledged before the call.
+func (f *follower) catchUp(ctx context.Context) error {
+	target := f.store.Seq()
+	for !f.built.Load() || f.seq.Load() < target {
+		select {
+		case f.turn <- struct{}{}:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		err := f.advance(ctx)
+		<-f.turn
+		if err != nil {
+			return fmt.Errorf("update the search index: %w", err)
+		}
+	}
+	return nil
+}
+
+func (f *follower) advance(ctx context.Context) error {
+	if f.built.Load() {
+		return f.store.View(f.applyLog)
+	}
+	seq := f.store.Seq()
+	if err := f.store.View(func(v *store.View) error { return f.build(ctx, v) }); err != nil {
+		f.indexes.Clear()
+		return err
+	}
+	f.seq.Store(seq)
+	f.built.Store(true)
+	return nil
+}
+
+func (f *follower) build(ctx context.Context, v *store.View) error {
+	for _, archived := range []bool{false, true} { // a workspace may be restored
+		for workspace, err := range v.All(store.Query{Types: []graph.Type{graph.Workspace}, Archived: archived}) {
+			if err == nil {
+				err = f.buildWorkspace(ctx, v, workspace.ID)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (f *follower) buildWorkspace(ctx context.Context, v *store.View, workspace string) error {
+	ix := f.indexOf(workspace)
+	for _, t := range searchable { // the store reads one type fastest
+		for e, err := range v.All(store.Query{Workspace: workspace, Types: []graph.Type{t}}) {
+			if err == nil {
+				err = ctx.Err()
+			}
+			if err == nil {
+				err = update(ix, e, true)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// applyLog takes in the next batch of changes. It indexes each entity as it now
+// stands, so meeting a change twice does no harm.
+func (f *follower) applyLog(v *store.View) error {
+	changes, err := store.Take(v.ChangesAfter(f.seq.Load()), followBatch)
+	if err != nil || len(changes) == 0 {
+		return err
+	}
+	textChanged := make(map[string]bool, len(changes))
+	for _, c := range changes {
+		if slices.Contains(searchable, c.Type) {
+			textChanged[c.EntityID] = textChanged[c.EntityID] || changesText(c)
+		}
+	}
+	for id, changed := range textChanged {
+		e, err := v.Get(id)
+		if err != nil {
+			return err
+		}
+		if err := update(f.indexOf(e.WorkspaceID), e, changed); err != nil {
+			return err
+		}
+	}
+	f.seq.Store(changes[len(changes)-1].Seq)
+	return nil
+}

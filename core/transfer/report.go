@@ -1,0 +1,87 @@
+package transfer
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+)
+
+// maxRemarks bounds each list of a report. The rest are counted.
+const maxRemarks = 100
+
+// A Report says what an import did or, in a dry run, would do.
+type Report struct {
+	Path   string `json:"path"`
+	DryRun bool   `json:"dry_run"`
+	Files  int    `json:"files" jsonschema:"How many files were read."`
+
+	Created   int `json:"created"`
+	Updated   int `json:"updated"`
+	Unchanged int `json:"unchanged"`
+	Archived  int `json:"archived" jsonschema:"Notes whose section has left its file."`
+	Kept      int `json:"kept" jsonschema:"Notes that differ from their file because someone changed or archived them in the hub."`
+
+	OtherFiles  int      `json:"other_files" jsonschema:"How many files were passed over for not being Markdown."`
+	Skipped     []Remark `json:"skipped"`
+	Warnings    []Remark `json:"warnings"`
+	MoreRemarks int      `json:"more_remarks,omitzero" jsonschema:"How many were left out of those two lists."`
+}
+
+// A Remark is something to know about one file or folder.
+type Remark struct {
+	Path    string `json:"path"`
+	Message string `json:"message"`
+}
+
+func (r *Report) skip(path, reason string)  { r.remark(&r.Skipped, Remark{path, reason}) }
+func (r *Report) warn(path, message string) { r.remark(&r.Warnings, Remark{path, message}) }
+
+func (r *Report) remark(list *[]Remark, remark Remark) {
+	if len(*list) == maxRemarks {
+		r.MoreRemarks++
+		return
+	}
+	*list = append(*list, remark)
+}
+
+// String is the report for a terminal.
+func (r Report) String() string {
+	lines := []string{
+		fmt.Sprintf("Read %s from %s", counted(r.Files, "file"), r.Path),
+		fmt.Sprintf("Notes: %d created, %d updated, %d unchanged, %d archived", r.Created, r.Updated, r.Unchanged, r.Archived),
+	}
+	if r.Kept > 0 {
+		lines[1] += fmt.Sprintf(", %d kept as changed in the hub", r.Kept)
+	}
+	for _, remark := range r.Warnings {
+		lines = append(lines, fmt.Sprintf("Warning: %s: %s", r.short(remark.Path), remark.Message))
+	}
+	for _, remark := range r.Skipped {
+		lines = append(lines, fmt.Sprintf("Skipped %s: %s", r.short(remark.Path), remark.Message))
+	}
+	if r.MoreRemarks > 0 {
+		lines = append(lines, fmt.Sprintf("…and %d more; import a smaller folder to see them", r.MoreRemarks))
+	}
+	if r.OtherFiles > 0 {
+		lines = append(lines, fmt.Sprintf("Skipped %s: not Markdown", counted(r.OtherFiles, "other file")))
+	}
+	if r.DryRun {
+		lines = append(lines, "This was a dry run: nothing was changed.")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// short names a path from the imported folder.
+func (r Report) short(path string) string {
+	if path == r.Path {
+		return filepath.Base(path)
+	}
+	return strings.TrimPrefix(path, r.Path+string(filepath.Separator))
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
