@@ -1,8 +1,8 @@
 package search
 
 import (
-	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -38,8 +38,24 @@ func naiveScores(records []*naiveRecord, query []string, keep func(int, int) boo
 	return scores
 }
 
+// checkBest fails unless hits are the best limit of scores, up to rounding.
+func checkBest(hits []Hit[int, int], limit int, scores map[int]float64) error {
+	const tolerance = 1e-3
+	want := slices.Sorted(maps.Values(scores))
+	slices.Reverse(want)
+	if len(hits) != min(limit, len(want)) {
+		return fmt.Errorf("%d hits of %d, limit %d", len(hits), len(want), limit)
+	}
+	for i, hit := range hits {
+		if math.Abs(hit.Score-want[i]) > tolerance || math.Abs(hit.Score-scores[hit.Key]) > tolerance {
+			return fmt.Errorf("hit %d is %v, want score %v at this rank and %v for this key", i, hit, want[i], scores[hit.Key])
+		}
+	}
+	return nil
+}
+
 func TestSearchAgreesWithNaiveScoring(t *testing.T) {
-	const keys, tolerance = 2*blockSize + 2000, 1e-3
+	const keys = 2*blockSize + 2000
 	rng := rand.New(rand.NewPCG(1, 2))
 	zipf := rand.NewZipf(rng, 1.1, 1, 2000)
 	someWords := func(n int) (words []string) {
@@ -83,21 +99,9 @@ func TestSearchAgreesWithNaiveScoring(t *testing.T) {
 		query := slices.Compact(slices.Sorted(slices.Values(someWords(1 + rng.IntN(5)))))
 		limit, every := 1+rng.IntN(30), 1+rng.IntN(2)*rng.IntN(50)
 		keep := func(_, key int) bool { return key%every == 0 }
-		scores := naiveScores(model, query, keep)
-		var want []float64
-		for _, score := range scores {
-			want = append(want, score)
-		}
-		slices.SortFunc(want, func(a, b float64) int { return cmp.Compare(b, a) })
 		hits := ix.Search(Parse(strings.Join(query, " ")), limit, keep)
-		if len(hits) != min(limit, len(want)) {
-			t.Fatalf("step %d, %q: %d hits of %d, limit %d", step, query, len(hits), len(want), limit)
-		}
-		for i, hit := range hits {
-			if math.Abs(hit.Score-want[i]) > tolerance || math.Abs(hit.Score-scores[hit.Key]) > tolerance {
-				t.Fatalf("step %d, %q: hit %d is %v, want score %v at this rank and %v for this key",
-					step, query, i, hit, want[i], scores[hit.Key])
-			}
+		if err := checkBest(hits, limit, naiveScores(model, query, keep)); err != nil {
+			t.Fatalf("step %d, %q: %v", step, query, err)
 		}
 	}
 	if compactions == 0 {

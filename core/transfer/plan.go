@@ -61,9 +61,10 @@ type pair struct {
 // first. The surest likeness goes first, so that inserting, moving or renaming
 // one of several like-named sections does not shift the others.
 func pairUp(sections []section, notes []*imported) []pair {
-	pairs, marks := make([]pair, len(sections)), make([]mark, len(sections))
+	var pairs []pair
+	var marks []mark
 	for i := range sections {
-		pairs[i].section, marks[i] = &sections[i], markOf(sections[i])
+		pairs, marks = append(pairs, pair{section: &sections[i]}), append(marks, markOf(sections[i]))
 	}
 	// Of notes that are alike, one whose section was removed is the last choice.
 	notes = slices.Concat(
