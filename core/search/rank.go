@@ -93,8 +93,9 @@ type ranking struct {
 	winsTie func(a, b int) bool
 	limit   int
 
-	best []scored
-	bar  uint32 // no record that scores this or less can enter best
+	refusals int // by accepts, less its acceptances
+	best     []scored
+	bar      uint32 // no record that scores this or less can enter best
 
 	// The block at hand. Both are zero between blocks.
 	scores [blockSize]uint32
@@ -153,10 +154,6 @@ func (r *ranking) rankBlock(first int, terms []blockTerm) {
 			r.seen[place/64] |= 1 << (place % 64)
 		}
 	}
-	var rest uint32
-	if len(terms) > 0 {
-		rest = terms[0].reach
-	}
 	for i := len(r.seen) - 1; i >= 0; i-- {
 		for seen := r.seen[i]; seen != 0; {
 			bit := bits.Len64(seen) - 1
@@ -164,20 +161,39 @@ func (r *ranking) rankBlock(first int, terms []blockTerm) {
 			place := i*64 + bit
 			score := r.scores[place]
 			r.scores[place] = 0
-			if score+rest <= r.bar || !r.accepts(first+place) {
-				continue
-			}
-			for t := 0; t < len(terms) && score+terms[t].reach > r.bar; t++ {
-				if code, found := terms[t].find(uint16(place)); found {
-					score += r.score(terms[t].weight, code, lengths[place])
-				}
-			}
-			if score > r.bar {
-				r.admit(scored{first + place, score})
+			if score > r.bar || len(terms) > 0 && score+terms[0].reach > r.bar {
+				r.consider(scored{first + place, score}, terms)
 			}
 		}
 		r.seen[i] = 0
 	}
+}
+
+// consider completes a record's score with the remaining terms and admits it if
+// it clears the bar. Asking the filter costs a cache miss, so that comes first
+// only while the filter refuses most records.
+func (r *ranking) consider(s scored, remaining []blockTerm) {
+	filterFirst := r.refusals > 0
+	if filterFirst && !r.passes(s.number) {
+		return
+	}
+	for i := 0; i < len(remaining) && s.score+remaining[i].reach > r.bar; i++ {
+		if code, found := remaining[i].find(uint16(s.number % blockSize)); found {
+			s.score += r.score(remaining[i].weight, code, r.lengths[s.number])
+		}
+	}
+	if s.score > r.bar && (filterFirst || r.passes(s.number)) {
+		r.admit(s)
+	}
+}
+
+func (r *ranking) passes(number int) bool {
+	if r.accepts(number) {
+		r.refusals--
+		return true
+	}
+	r.refusals++
+	return false
 }
 
 // admit puts s in its place, and raises the bar once best is full.

@@ -113,23 +113,24 @@ func (q Query) sample(found []match, text string) []match {
 	return found
 }
 
-// densest returns the first run of matches that fits a snippet and has the most
-// different terms.
-func densest(matches []match) []match {
-	var best []match
-	var counts [maxQueryTerms]uint16
-	most, different, end := 0, 0, 0
+// densest returns the run of matches that fits a snippet and has the most
+// different terms; of equals, the one that has them closest together.
+func densest(matches []match) (best []match) {
+	most, shortest := 0, 0
 	for i, first := range matches {
-		for ; end < len(matches) && (end == i || matches[end].end <= first.start+snippetBytes-leadBytes); end++ {
-			if counts[matches[end].term]++; counts[matches[end].term] == 1 {
-				different++
+		var seen [maxQueryTerms]bool
+		different := 0
+		for n, m := range matches[i:] {
+			if n > 0 && m.end > first.start+snippetBytes-leadBytes {
+				break
 			}
-		}
-		if different > most {
-			best, most = matches[i:end], different
-		}
-		if counts[first.term]--; counts[first.term] == 0 {
-			different--
+			if seen[m.term] {
+				continue
+			}
+			seen[m.term], different = true, different+1
+			if length := m.end - first.start; different > most || different == most && different > 1 && length < shortest {
+				best, most, shortest = matches[i:i+n+1], different, length
+			}
 		}
 	}
 	return best

@@ -36,7 +36,7 @@ func TestSnippetOfShortText(t *testing.T) {
 func TestSnippetShowsTheBestPassage(t *testing.T) {
 	for _, repeats := range []int{50, 40_000} {
 		filler := strings.Repeat("lorem ipsum ", repeats)
-		text := "The disk spins. " + filler + "Policies for a full disk. " + filler
+		text := "The disk is not yet full, by policy. " + filler + "Policies for a full disk. " + filler
 		got := bracketed(Parse("disk policy when full").Snippet(text))
 		if !strings.Contains(got, " [Policies] for a [full] [disk]. ") ||
 			!strings.HasPrefix(got, "…lorem") && !strings.HasPrefix(got, "…ipsum") || !strings.HasSuffix(got, "m…") {
