@@ -15,8 +15,6 @@ const hub = { target: process.env.ORGHUB_URL ?? "http://127.0.0.1:7789", changeO
 export default defineConfig({
   base: "/orgx/live/",
   plugins: [react(), keepDist],
-  // The content security policy refuses data: URLs.
-  build: { assetsInlineLimit: 0, chunkSizeWarningLimit: 700 },
   server: {
     proxy: { "^/orgx/(api|session)": { ...hub, headers: { Origin: hub.target } } },
   },

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { execFile, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { mkdtemp, readFile, rm } from "node:fs/promises";
@@ -7,7 +7,6 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { TestContext } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { promisify } from "node:util";
 import type { Operations } from "../src/api/types.gen.ts";
 
 const binary = process.env.ORGHUB_BIN ?? join(import.meta.dirname, "../../build/bin/orghub");
@@ -35,10 +34,7 @@ export async function startHub(t: TestContext) {
       running = await serve(data, new URL(url).host);
     },
 
-    async signInLink(): Promise<string> {
-      const { stdout } = await promisify(execFile)(binary, ["open", "--data", data, "--json"]);
-      return JSON.parse(stdout).url;
-    },
+    signInLink: async () => (await owner()("session.link", {})).url,
 
     async agent(name: string) {
       const { token } = await owner()("token.create", { name });

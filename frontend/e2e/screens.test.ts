@@ -84,9 +84,10 @@ test("the detail pane edits work and shows the hub's refusals", async (t) => {
   await dialog.getByRole("button", { name: "Research" }).click();
   await eventually(async () => (await stored()).status, "blocked");
   await button(page, "Remove the dependency on Research").click();
-  await eventually(async () => (await stored()).status, "todo");
+  const status = page.getByLabel("Status", { exact: true });
+  await eventually(() => status.inputValue(), "todo");
 
-  await page.getByLabel("Status", { exact: true }).selectOption("blocked");
+  await status.selectOption("blocked");
   await page.getByLabel("Reason").fill("No brief yet");
   await page.keyboard.press("Enter");
   await see(page.getByRole("list", { name: "Why it waits" }).getByText("No brief yet"));
@@ -101,7 +102,9 @@ test("a card dragged on the board changes status, and Activity undoes it", async
   await see(review.getByText("Ship it"));
 
   await page.getByRole("link", { name: "Activity" }).click();
-  await button(row(page, /You moved .*Ship it to In review/), "Undo").click();
+  const move = row(page, /You moved .*Ship it to In review/);
+  await move.hover();
+  await button(move, "Undo").click();
   await eventually(async () => (await hub.call("entity.get", { id })).status, "todo");
 });
 

@@ -3,7 +3,7 @@ import type { Operations } from "./types.gen";
 import { workspaceId } from "./workspace";
 
 export type Operation = keyof Operations;
-export type Input<Name extends Operation> = Operations[Name]["input"] & { workspace_id?: string };
+export type Input<Name extends Operation> = Operations[Name]["input"];
 export type Output<Name extends Operation> = Operations[Name]["output"];
 
 /** A refusal by the hub, or with status 0 a failure to reach it. The message is written for people. */
@@ -21,15 +21,19 @@ export const hasStatus = (error: unknown, status: number) =>
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
+/** Operations that belong to no workspace and refuse to be given one. */
+const hubWide: Operation[] = ["workspace.list"];
+
 export async function call<Name extends Operation>(
   operation: Name,
   input: Input<Name>,
   signal?: AbortSignal,
 ): Promise<Output<Name>> {
+  const workspace_id = hubWide.includes(operation) ? undefined : workspaceId.get() || undefined;
   const response = await fetch(`/orgx/api/v1/${operation}`, {
     method: "POST",
     headers: { "Content-Type": "application/json", ...authorization() },
-    body: JSON.stringify({ workspace_id: workspaceId.get() || undefined, ...input }),
+    body: JSON.stringify({ workspace_id, ...input }),
     signal,
   }).catch((cause: unknown) => {
     throw new HubError(0, "The hub cannot be reached. Check that orghub is running.", { cause });

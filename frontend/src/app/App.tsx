@@ -16,7 +16,10 @@ import { SignIn } from "./SignIn";
 
 async function connect() {
   await redeemSignInCode();
-  const [status, workspaces] = await Promise.all([call("hub.status", {}), call("workspace.list", {})]);
+  const [status, workspaces] = await Promise.all([
+    call("hub.status", {}),
+    call("workspace.list", { limit: 500 }),
+  ]);
   const remembered = workspaces.items.find((workspace) => workspace.id === rememberedWorkspace());
   workspaceId.set((remembered ?? status.workspace).id);
   return status.seq;

@@ -29,7 +29,7 @@ function homeOf(entity: Entity) {
 }
 
 async function findAnywhere(id: string) {
-  const { items: workspaces } = await call("workspace.list", {});
+  const { items: workspaces } = await call("workspace.list", { limit: 500 });
   for (const workspace of workspaces) {
     try {
       return await call("entity.get", { id, workspace_id: workspace.id });

@@ -40,7 +40,7 @@ export function Sidebar() {
 function WorkspaceSwitcher() {
   const [path, navigate] = useLocation();
   const current = workspaceId.useValue();
-  const workspaces = useLive("workspace.list", {}).data?.items ?? [];
+  const workspaces = useLive("workspace.list", { limit: 500 }).data?.items ?? [];
   if (workspaces.length < 2) return <span className="brand-name">orghub</span>;
 
   function change(id: string) {

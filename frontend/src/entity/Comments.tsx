@@ -1,7 +1,9 @@
+import { Link } from "wouter";
 import { call } from "../api/client";
 import { useSubmit } from "../api/useSubmit";
 import { useDraft } from "../lib/draft";
 import { modKey } from "../lib/keys";
+import { urlWith } from "../lib/url";
 import { Age } from "../ui/Age";
 import { Button } from "../ui/Button";
 import { Form } from "../ui/Form";
@@ -26,6 +28,11 @@ export function Comments({ context: { entity, attached } }: { context: Context }
               <Age at={comment.created_at} />
             </p>
             <Markdown text={comment.body || comment.title} />
+            {comment.body.endsWith("…") && (
+              <Link className="link" href={`~${urlWith({ open: comment.id })}`}>
+                Read it all
+              </Link>
+            )}
           </article>
         ))}
         {invitesComments && <CommentForm parentId={entity.id} />}

@@ -87,11 +87,11 @@ export function DecisionForm({ decision, onResolved }: Props) {
         <Button type="submit" look="primary" title={`${modKey}+Enter`} disabled={busy || unanswered}>
           {options.length > 0 ? "Send answer" : "Approve"}
         </Button>
-        <p className="faint">{if_approved ?? "Your answer is saved for every agent to find."}</p>
+        <p className="faint">{if_approved ?? consequence(decision, "your answer")}</p>
         <Button disabled={busy} onClick={() => resolve("declined")}>
           Decline
         </Button>
-        <p className="faint">{if_declined ?? "Your refusal is saved for every agent to find."}</p>
+        <p className="faint">{if_declined ?? consequence(decision, "that you declined")}</p>
       </div>
       {draft.optionId && (
         <div>
@@ -102,6 +102,12 @@ export function DecisionForm({ decision, onResolved }: Props) {
       )}
     </Form>
   );
+}
+
+/** What resolving does, for a decision that does not say so itself. */
+function consequence({ decision }: Entity, news: string) {
+  const telling = decision?.asker ? `Tells ${decision.asker} ${news}` : `Records ${news}`;
+  return decision?.blocking ? `${telling}, and the work stops waiting.` : `${telling}.`;
 }
 
 /** How a decision was resolved, if it was. */

@@ -8,7 +8,7 @@ import { choicesOf, labelOf } from "./kinds";
 import { Property } from "./Properties";
 
 const settableStatuses: Partial<Record<Type, Status[]>> = {
-  artifact: ["draft", "in_review", "approved", "changes_requested", "superseded"],
+  artifact: ["draft", "in_review", "approved", "changes_requested"],
   blocker: ["active", "done"],
   plan: ["active", "done"],
 };
@@ -16,7 +16,7 @@ const settableStatuses: Partial<Record<Type, Status[]>> = {
 /** The fields of anything that is not work. */
 export function Facts({ entity }: { entity: Entity }) {
   const { status, receipt, run, superseded_by } = entity;
-  const statuses = settableStatuses[entity.type];
+  const statuses = status === "superseded" ? undefined : settableStatuses[entity.type];
   const statusIsNews = !statuses && !["active", "pending"].includes(status) && !entity.decision?.resolved_at;
   const plain = {
     Status: statusIsNews && labelOf(status),

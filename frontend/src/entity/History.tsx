@@ -17,11 +17,11 @@ export function History({ entity }: { entity: Entity }) {
       {error && !items && <Problem message={error.message} />}
       <ol className="history">
         {items?.map((change) => {
-          const { verb, rest } = describeChange(change);
+          const { verb, noun, rest } = describeChange(change);
           return (
             <li key={change.seq} className="inline">
               <span className="grow">
-                <span className="strong">{nameOf(change.actor.name)}</span> {verb} this {rest}
+                <span className="strong">{nameOf(change.actor.name)}</span> {verb} this {noun ?? rest}
               </span>
               <Age at={change.at} />
             </li>

@@ -17,7 +17,7 @@ import { Facts } from "./Facts";
 import { History } from "./History";
 import { Holdups } from "./Holdups";
 import { TypeIcon } from "./icons";
-import { isWork, labelOf, titleOf } from "./kinds";
+import { isArchivable, isWork, labelOf, titleOf } from "./kinds";
 import { Properties } from "./Properties";
 import { About, Attachments, Children, LinkSection } from "./Related";
 import { Text } from "./Text";
@@ -78,7 +78,7 @@ function Toolbar({ context: { entity, ancestors } }: { context: Context }) {
         // The window's own origin means nothing outside it.
         onClick={() => copyText(desktop() ? entity.id : `${location.origin}${basePath}/e/${entity.id}`)}
       />
-      {!entity.archived && (
+      {!entity.archived && isArchivable(entity) && (
         <IconButton icon={Archive} label="Archive" onClick={() => archive(entity, closeEntity)} />
       )}
     </>

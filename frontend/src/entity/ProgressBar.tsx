@@ -1,7 +1,7 @@
 import "./entity.css";
-import type { Progress } from "../api/types.gen";
+import type { Entity } from "../api/types.gen";
 
-export function ProgressBar({ progress }: { progress: Progress | undefined }) {
+export function ProgressBar({ progress }: { progress: Entity["progress"] }) {
   const total = progress ? progress.total - progress.cancelled : 0;
   if (!progress || total === 0) return null;
   const width = (part: number) => ({ width: `${(100 * part) / total}%` });

@@ -66,7 +66,7 @@ export function Properties({ entity }: { entity: Entity }) {
       {entity.type === "task" && (
         <Property name="Sign-off">
           <Check
-            label="I approve completion"
+            label="Ask me before done"
             checked={entity.needs_signoff}
             onChange={(needs_signoff) => update(entity, { needs_signoff })}
           />

@@ -14,9 +14,9 @@ import { nameOf, titleOf } from "./kinds";
 type Words = { title: string; body: string };
 type Draft = Words & { original: Words };
 
-/** Receipts and decisions are records of what was said, which an edit would falsify. */
+/** An edit would falsify a record of what happened, and an agent is named by its tokens. */
 const isEditable = (entity: Entity) =>
-  !entity.archived && !["receipt", "decision", "run"].includes(entity.type);
+  !entity.archived && !["receipt", "decision", "run", "agent"].includes(entity.type);
 
 /** An entity's title and body, to read or to edit. */
 export function Text({ entity }: { entity: Entity }) {

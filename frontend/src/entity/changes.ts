@@ -1,18 +1,19 @@
 import type { Change, Status, Type } from "../api/types.gen";
 import { listed, spaced } from "../lib/words";
-import { isWork, labelOf } from "./kinds";
+import { isArchivable, labelOf } from "./kinds";
 
-/** A change as a sentence: the actor, `verb`, the entity, `rest`. */
-export type Sentence = { verb: string; rest?: string };
+/** A change as a sentence: the actor, `verb`, the entity (introduced as a `noun`), `rest`. */
+export type Sentence = { verb: string; noun?: Type; rest?: string };
 
 const creationVerbs: Partial<Record<Type, string>> = {
-  note: "noted",
-  comment: "commented",
+  note: "wrote",
+  comment: "wrote",
   artifact: "attached",
-  receipt: "submitted the receipt",
-  blocker: "reported the blocker",
-  run: "queued the run",
-  agent: "added the agent",
+  receipt: "submitted",
+  blocker: "reported",
+  run: "queued",
+  agent: "added",
+  decision: "recorded",
 };
 
 const statusVerbs: Partial<Record<Status, string>> = {
@@ -41,8 +42,7 @@ export function describeChange(change: Change): Sentence {
   const { action, type, status, old = {} } = change;
   if (action === "archived" || action === "restored") return { verb: action };
   if (action === "created") {
-    if (type === "decision") return { verb: status === "pending" ? "asked" : "recorded the decision" };
-    return { verb: creationVerbs[type] ?? `created the ${type}` };
+    return status === "pending" ? { verb: "asked" } : { verb: creationVerbs[type] ?? "created", noun: type };
   }
   if (old.lease === null) return { verb: "claimed" };
   if ("status" in old) return describeMove(change);
@@ -60,16 +60,23 @@ export function describeChange(change: Change): Sentence {
   return { verb: wasUnseen ? "received the answer to" : "updated" };
 }
 
+/** The words between the actor and the entity's title. */
+export const leadIn = ({ verb, noun }: Sentence) => (noun ? `${verb} the ${noun}` : verb);
+
 function describeMove({ type, status, old }: Change): Sentence {
-  if (type === "blocker" && status === "done") return { verb: "lifted the blocker" };
+  if (type === "blocker" && status === "done") return { verb: "lifted", noun: type };
   const verb = statusVerbs[status];
   if (verb) return { verb };
-  return { verb: old?.status === "blocked" ? "unblocked" : "moved", rest: `to ${labelOf(status)}` };
+  if (old?.status === "blocked") return { verb: "unblocked" };
+  return { verb: "moved", rest: `to ${labelOf(status)}` };
 }
 
 /** Whether the hub will undo the change, provided that it is still the entity's latest. */
-export function isUndoable({ action, type, old = {} }: Change) {
-  if (action === "archived" || action === "restored") return true;
-  if (action === "created" || type === "decision" || "lease" in old) return false;
-  return isWork(type) || Object.keys(old).length > 0;
+export function isUndoable({ action, actor, type, status, old = {} }: Change) {
+  if (actor.kind === "hub") return false; // It followed from another change.
+  if (action !== "updated") return isArchivable({ type, status });
+  if (type === "decision" || type === "run" || status === "superseded") return false;
+  // Reversing a claim or a wait would not bring back what was there.
+  if ("lease" in old || "waits" in old) return "depends_on" in old;
+  return Object.keys(old).some((field) => !bookkeeping.includes(field));
 }

@@ -1,9 +1,8 @@
 import {
+  ArrowDown,
+  ArrowUp,
   Bot,
   Box,
-  ChevronDown,
-  ChevronsUp,
-  ChevronUp,
   Circle,
   CircleCheck,
   CircleDashed,
@@ -14,6 +13,7 @@ import {
   Contrast,
   Diamond,
   FileText,
+  Flame,
   Layers,
   type LucideIcon,
   MessageSquare,
@@ -61,9 +61,9 @@ const statusLooks: Partial<Record<Status, Look>> = {
 };
 
 const priorityLooks: Partial<Record<Priority, Look>> = {
-  urgent: [ChevronsUp, "bad"],
-  high: [ChevronUp, "warn"],
-  low: [ChevronDown, "faint"],
+  urgent: [Flame, "bad"],
+  high: [ArrowUp, "warn"],
+  low: [ArrowDown, "faint"],
 };
 
 function Glyph({ look: [Icon, tone], label }: { look: Look; label: string }) {

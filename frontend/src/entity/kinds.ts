@@ -18,6 +18,10 @@ export const priorities: Priority[] = ["urgent", "high", "medium", "low"];
 export const isWork = (type: Type) => workTypes.includes(type);
 export const isClosed = (status: Status) => status === "done" || status === "cancelled";
 
+export function isArchivable({ type, status }: Pick<Entity, "type" | "status">) {
+  return status !== "pending" && !["workspace", "agent", "run"].includes(type);
+}
+
 /** Work sits under any higher level, and a task also under a task. */
 export function mayHold(parent: Type, child: Type) {
   return isWork(parent) && (child === "task" || workTypes.indexOf(parent) < workTypes.indexOf(child));

@@ -5,7 +5,7 @@ export type Holdup = Output<"entity.context">["waits"][number];
 
 /** The words that go before the name of what holds work up. */
 export function holdupLead({ kind, stuck, entity }: Holdup) {
-  if (kind === "decision") return entity.status === "declined" ? "You declined" : "Waits for your answer to";
+  if (kind === "decision") return "Waits for your answer to";
   if (kind === "blocker") return "Blocked by";
   if (!stuck) return "Waits for";
   return `Waits for ${entity.archived ? "archived" : entity.status} work`;

@@ -2,7 +2,7 @@ import { History, Search, Undo2 } from "lucide-react";
 import { useMemo } from "react";
 import { call } from "../../api/client";
 import { useLivePages } from "../../api/queries";
-import { describeChange } from "../../entity/changes";
+import { describeChange, leadIn } from "../../entity/changes";
 import { EntityName } from "../../entity/EntityLink";
 import { TypeIcon } from "../../entity/icons";
 import { nameOf } from "../../entity/kinds";
@@ -65,7 +65,7 @@ export function ActivityScreen() {
 
 function ChangeLine({ row }: { row: ChangeItem }) {
   const { change } = row;
-  const { verb, rest } = describeChange(change);
+  const sentence = describeChange(change);
   const at = new Date(change.at);
   return (
     <>
@@ -74,8 +74,9 @@ function ChangeLine({ row }: { row: ChangeItem }) {
       </time>
       <TypeIcon type={change.type} />
       <span className="sentence grow">
-        <span className="strong">{nameOf(change.actor.name)}</span> <span className="faint">{verb}</span>{" "}
-        <EntityName entity={change} /> {rest && <span className="faint">{rest}</span>}
+        <span className="strong">{nameOf(change.actor.name)}</span>{" "}
+        <span className="faint">{leadIn(sentence)}</span> <EntityName entity={change} />{" "}
+        {sentence.rest && <span className="faint">{sentence.rest}</span>}
       </span>
       {change.origin !== "local" && <span className="tag if-roomy">{change.origin}</span>}
       {row.undoable && (

@@ -1,5 +1,5 @@
 import type { Change } from "../../api/types.gen";
-import { describeChange, isUndoable } from "../../entity/changes";
+import { describeChange, isUndoable, leadIn } from "../../entity/changes";
 import { nameOf } from "../../entity/kinds";
 import { formatDay } from "../../lib/time";
 import type { Row } from "../../ui/List";
@@ -18,9 +18,9 @@ export function activityRows(changes: Change[], filter: string, now: number) {
     const undoable = isUndoable(change) && !changedSince.has(change.entity_id);
     changedSince.add(change.entity_id);
 
-    const { verb, rest = "" } = describeChange(change);
+    const sentence = describeChange(change);
     const text =
-      `${nameOf(change.actor.name)} ${verb} #${change.number ?? ""} ${change.title} ${rest}`.toLowerCase();
+      `${nameOf(change.actor.name)} ${leadIn(sentence)} #${change.number ?? ""} ${change.title} ${sentence.rest ?? ""}`.toLowerCase();
     if (!words.every((word) => text.includes(word))) continue;
 
     const at = new Date(change.at);

@@ -3,7 +3,7 @@ import { EntityName } from "../../entity/EntityLink";
 import { EntityIcon } from "../../entity/icons";
 import { labelOf, nameOf } from "../../entity/kinds";
 import { Age } from "../../ui/Age";
-import { type MemoryItem, splitHighlights } from "./rows";
+import { type MemoryItem, snippetParts } from "./rows";
 
 export function MemoryRow({ row }: { row: MemoryItem }) {
   const showStatus = row.type === "decision" || row.status === "superseded";
@@ -25,7 +25,7 @@ export function MemoryRow({ row }: { row: MemoryItem }) {
         </div>
         {row.snippet && (
           <p className={"score" in row ? "meta snippet" : "meta clip"} dir="auto">
-            {splitHighlights(row.snippet, row.highlights ?? []).map(({ start, text, marked }) =>
+            {snippetParts(row.snippet, row.highlights).map(({ start, text, marked }) =>
               marked ? <mark key={start}>{text}</mark> : text,
             )}
           </p>

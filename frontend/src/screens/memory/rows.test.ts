@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { splitHighlights } from "./rows";
+import { snippetParts } from "./rows";
 
 const marked = (snippet: string, ...highlights: number[][]) =>
-  splitHighlights(snippet, highlights)
+  snippetParts(snippet, highlights)
     .map((part) => (part.marked ? `[${part.text}]` : part.text))
     .join("");
 
@@ -12,4 +12,10 @@ test("offsets count code points", () => {
 
 test("overlapping highlights repeat no text", () => {
   expect(marked("abcdef", [0, 3], [2, 4])).toBe("[abc][d]ef");
+});
+
+test("a late match is brought forward, and Markdown's marks are dropped", () => {
+  const text = marked(`${"word ".repeat(40)}**match**`, [202, 207]);
+  expect(text).toMatch(/^…(word )+\[match\]$/);
+  expect(text.length).toBeLessThan(70);
 });

@@ -9,14 +9,15 @@ export type MemoryItem = Row & Omit<Hit, "id" | "score">;
 export const rowOfHit = (hit: Hit): MemoryItem => ({ ...hit, key: hit.id, entityId: hit.id, height: 76 });
 
 export function rowOfEntity(entity: Entity): MemoryItem {
-  const { id, body, title, decision } = entity;
+  const { id, body, decision, type, title, status, number, author, source } = entity;
   const snippet = decision?.answer ?? (body === title ? "" : body);
   const at = entity.occurred_at ?? entity.created_at;
-  return { ...entity, key: id, entityId: id, height: snippet ? 58 : 39, snippet, highlights: [], at };
+  const hit = { id, type, title, status, number, author, source, snippet, highlights: [], at };
+  return { ...hit, key: id, entityId: id, height: snippet ? 58 : 39 };
 }
 
 /** Cuts a snippet at its highlights, whose offsets count code points and not UTF-16 units. */
-export function splitHighlights(snippet: string, highlights: number[][]) {
+function splitHighlights(snippet: string, highlights: number[][]) {
   const characters = [...snippet];
   const parts: { start: number; text: string; marked: boolean }[] = [];
   let start = 0;
@@ -31,4 +32,18 @@ export function splitHighlights(snippet: string, highlights: number[][]) {
   }
   takeUntil(characters.length, false);
   return parts;
+}
+
+const longestLeadIn = 60;
+
+/** A snippet's parts without Markdown's marks, starting near enough to the first match for it to show. */
+export function snippetParts(snippet: string, highlights: number[][]) {
+  return splitHighlights(snippet, highlights).map((part, index, parts) => {
+    const characters = [...part.text.replaceAll(/\*\*|`/g, "")];
+    const hidesMatch = index === 0 && !part.marked && parts.length > 1 && characters.length > longestLeadIn;
+    const text = hidesMatch
+      ? `…${characters.slice(-longestLeadIn).join("").replace(/^\S* /, "")}`
+      : characters.join("");
+    return { ...part, text };
+  });
 }
