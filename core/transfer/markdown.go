@@ -92,6 +92,9 @@ func (f *fileImport) run() error {
 	for _, warning := range f.warnings {
 		f.report.warn(f.path, warning)
 	}
+	if len(f.sections) == 0 {
+		f.report.warn(f.path, "it has no text to import")
+	}
 	var chunk []pair
 	size := 0
 	for _, p := range pairUp(f.sections, notes) {

@@ -176,7 +176,9 @@ func TestChangesInTheHubAreKept(t *testing.T) {
 		t.Errorf("no warning in:\n%s", report)
 	}
 	r.write("a.md", "")
-	r.imports(path, counts{kept: 2})
+	if report := r.imports(path, counts{kept: 2}); !strings.Contains(report.String(), "a.md: it has no text") {
+		t.Errorf("no warning in:\n%s", report)
+	}
 	r.holds("mine", "three", "successor")
 }
 
