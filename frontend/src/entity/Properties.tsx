@@ -116,13 +116,14 @@ function TextProperty({ name, type, value = "", save }: TextProps) {
   return (
     <Property name={name}>
       <input
-        className={(typed ?? value) ? "field quiet" : "field quiet faint"}
+        className={type === "date" && !(typed ?? value) ? "field quiet no-date" : "field quiet"}
         type={type}
         aria-label={name}
         placeholder="None"
         value={typed ?? value}
         onChange={(event) => setTyped(event.target.value)}
-        onBlur={commit}
+        // A half-typed date reads as empty, and must not clear the stored one.
+        onBlur={(event) => (event.target.validity.badInput ? setTyped(undefined) : commit())}
         onKeyDown={(event) =>
           event.key === "Enter" && !event.nativeEvent.isComposing && event.currentTarget.blur()
         }

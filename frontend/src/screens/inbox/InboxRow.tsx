@@ -47,5 +47,5 @@ function WhoAsks({ decision: { author, decision, parent_id: id = "" } }: { decis
     staleTime: 10_000,
   });
   const about = subject ? ` ${decision?.blocking ? "· holds up" : "· about"} ${titleOf(subject)}` : "";
-  return `From ${nameOf(decision?.asker ?? author)}${about}`;
+  return `${nameOf(decision?.asker ?? author)} asked${about}`;
 }
