@@ -17,6 +17,7 @@ var Resolve = op.Op[ResolveInput, *graph.Entity]{
 	Name:      "decision.resolve",
 	Summary:   "Approve or decline a pending decision. What waited for it carries on.",
 	OwnerOnly: "resolve a decision",
+	Confirm:   true,
 }
 
 // ResolveInput is the owner's answer.

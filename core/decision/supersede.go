@@ -36,7 +36,7 @@ func (s *Service) proposeSuperseding(c *op.Call, tx *store.Tx, d *graph.Entity) 
 	if err != nil {
 		return err
 	}
-	if c.IsAgent() && IsOwners(old) {
+	if c.IsAgent() && IsOwners(old) || c.Restrained() && old.Status == graph.Pending {
 		d.Status = graph.Pending
 	}
 	if d.Status == graph.Pending {

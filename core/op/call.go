@@ -44,9 +44,15 @@ func (c *Call) IsOwner() bool { return c.Caller.Kind == graph.ByOwner }
 // IsAgent reports whether the caller is an agent.
 func (c *Call) IsAgent() bool { return c.Caller.Kind == graph.ByAgent }
 
-// NeedsHuman refuses an agent something that is the owner's to do, with a link
-// to the entity it is about.
+// Restrained reports whether the caller is barred from loosening a rule.
+func (c *Call) Restrained() bool { return c.IsAgent() || c.Caller.Unconfirmed }
+
+// NeedsHuman refuses a restrained caller something that is the owner's to do,
+// with a link to the entity it is about.
 func (c *Call) NeedsHuman(entityID, format string, args ...any) *fault.Error {
+	if c.Caller.Unconfirmed {
+		return fault.New(fault.NeedsHuman, format, args...)
+	}
 	link := c.Link(entityID)
 	return fault.New(fault.NeedsHuman, "%s; ask them to open %s", fmt.Sprintf(format, args...), link).With("review_url", link)
 }
@@ -103,15 +109,23 @@ func (c *Call) FindType(v *store.View, field, ref string, t graph.Type) (*graph.
 }
 
 // View runs read on a snapshot.
-func (c *Call) View(read func(*store.View) error) error { return c.catalog.store.View(read) }
+func (c *Call) View(read func(*store.View) error) error {
+	return c.withDetours(func() error { return c.catalog.store.View(read) })
+}
 
 // maxRounds bounds how often a command is run again for Outside.
 const maxRounds = 64
 
 // Update runs a command in the writer, credited to the caller.
 func (c *Call) Update(run func(*store.Tx) error) error {
+	return c.withDetours(func() error {
+		return c.catalog.store.Update(c.Ctx, store.By{Actor: c.Caller.Actor, Origin: c.Origin}, run)
+	})
+}
+
+func (c *Call) withDetours(attempt func() error) error {
 	for range maxRounds {
-		err := c.catalog.store.Update(c.Ctx, store.By{Actor: c.Caller.Actor, Origin: c.Origin}, run)
+		err := attempt()
 		detour, ok := errors.AsType[outsideError](err)
 		if !ok {
 			return err

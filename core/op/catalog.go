@@ -30,6 +30,8 @@ type Spec struct {
 	// OwnerOnly completes the sentence "Only the owner may ...", and so
 	// reserves the operation for the owner.
 	OwnerOnly string
+	// Confirm also refuses the owner's command line until a person has said yes.
+	Confirm bool
 }
 
 // An Entry is a registered operation.
@@ -57,8 +59,12 @@ func NewCatalog(st *store.Store, link func(entityID string) string) *Catalog {
 
 // Read registers an operation that reads one snapshot.
 func (cat *Catalog) Read[In, Out any](o Op[In, Out], read func(*Call, *store.View, In) (Out, error)) {
-	cat.Do(o, func(c *Call, in In) (Out, error) {
-		return cat.store.Read(func(v *store.View) (Out, error) { return read(c, v, in) })
+	cat.Do(o, func(c *Call, in In) (out Out, err error) {
+		err = c.View(func(v *store.View) error {
+			out, err = read(c, v, in)
+			return err
+		})
+		return out, err
 	})
 }
 
@@ -140,7 +146,7 @@ func (cat *Catalog) entry(name string) (*Entry, error) {
 
 func (cat *Catalog) call(ctx context.Context, req Request, entry *Entry, in any) (any, error) {
 	c := cat.Begin(ctx, req)
-	if entry.OwnerOnly != "" && !c.IsOwner() {
+	if entry.OwnerOnly != "" && !c.IsOwner() || entry.Confirm && c.Restrained() {
 		var about string
 		if in, ok := in.(interface{ target() string }); ok {
 			about = in.target()

@@ -176,3 +176,8 @@ func (f jsonField) check(v reflect.Value, path string) error {
 	}
 	return nil
 }
+
+// Lenient is how a door encodes a reply. An error may quote bytes that are not
+// UTF-8, which must not stop it from being told. Stored JSON was checked when it
+// was written, so its names need no second check.
+var Lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))

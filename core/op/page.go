@@ -13,6 +13,9 @@ type Paging struct {
 	Cursor string `json:"cursor,omitzero" jsonschema:"The next_cursor of the page before."`
 }
 
+// ErrCursor refuses a cursor that does not belong to the list.
+var ErrCursor error = fault.Invalid("cursor", "is not one that orghub gave; pass the last page's next_cursor, or leave it out")
+
 // Size is how many items the page should hold.
 func (p Paging) Size() int { return cmp.Or(p.Limit, 50) }
 
@@ -23,7 +26,7 @@ func (p Paging) Position() (uint64, error) {
 	}
 	position, err := strconv.ParseUint(p.Cursor, 36, 64)
 	if err != nil {
-		return 0, fault.Invalid("cursor", "is not one that orghub gave; pass the last page's next_cursor, or leave it out")
+		return 0, ErrCursor
 	}
 	return position, nil
 }

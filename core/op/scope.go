@@ -57,6 +57,9 @@ type Caller struct {
 	graph.Actor
 	WorkspaceID string  `json:"workspace_id"`
 	Scopes      []Scope `json:"scopes"`
+	// Unconfirmed marks the owner's command line until a person has said yes.
+	// Agents have shells, so until then it may loosen no more than an agent may.
+	Unconfirmed bool `json:"-"`
 }
 
 // Has reports whether the caller holds a scope.

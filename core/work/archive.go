@@ -77,7 +77,7 @@ func mayArchive(c *op.Call, v *store.View, e *graph.Entity) error {
 		return fault.Invalid("id", "names a %s, which cannot be archived", e.Type)
 	case !c.IsAgent() && e.Status == graph.Pending:
 		return fault.New(fault.Conflict, "%s is pending; decline it instead, so that the asker is told", e.Name())
-	case !c.IsAgent():
+	case !c.Restrained():
 		return nil
 	case e.Type.IsWork():
 		return agentMayDrop(c, v, e)

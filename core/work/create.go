@@ -157,9 +157,9 @@ func mayCreate(c *op.Call, v *store.View, e *graph.Entity) error {
 		return fault.Invalid("status", "cannot start as superseded; create its successor with supersedes instead")
 	case c.IsAgent() && (e.Type == graph.Workspace || e.Type == graph.Agent):
 		return c.NeedsHuman("", "only the owner may add a new %s", e.Type)
-	case c.IsAgent() && e.Level != "" && e.Level != graph.Manual:
+	case c.Restrained() && e.Level != "" && e.Level != graph.Manual:
 		return c.NeedsHuman("", "only the owner may raise the automation level")
-	case c.IsAgent() && e.Type == graph.Artifact && slices.Contains(verdictsOnArtifacts, e.Status):
+	case c.Restrained() && e.Type == graph.Artifact && slices.Contains(verdictsOnArtifacts, e.Status):
 		return c.NeedsHuman("", "only the owner may mark an artifact %s", e.Status)
 	case e.Type == graph.Agent:
 		if same, err := v.First(c.Workspace, graph.AgentNamed(e.Title)); err != nil {

@@ -34,7 +34,7 @@ func mayEdit(c *op.Call, v *store.View, before, e *graph.Entity) error {
 		return fault.Invalid("status", "cannot be set to or from superseded; create a successor with supersedes instead")
 	case moved && (e.Type == graph.Blocker || e.Type == graph.Comment || e.Status == graph.Pending):
 		return fault.Invalid("parent_id", "of this %s cannot change; add a new one to the other entity", e.Type)
-	case !c.IsAgent():
+	case !c.Restrained():
 		return nil
 	case e.Type.IsWork():
 		return agentMayEditWork(c, v, before, e)

@@ -31,7 +31,7 @@ func (s *Service) move(c *op.Call, tx *store.Tx, e *graph.Entity, to graph.Statu
 		// An import says what has already happened.
 	case to == graph.Done:
 		err = s.checkDone(c, tx, e)
-	case to == graph.Cancelled && c.IsAgent() && e.ID != "":
+	case to == graph.Cancelled && c.Restrained() && e.ID != "":
 		err = agentMayDrop(c, tx.View, e)
 	case to == graph.InProgress && c.IsAgent() && e.Type == graph.Task:
 		err = s.claim(c, tx, e, 0)
@@ -54,7 +54,28 @@ func (s *Service) checkDone(c *op.Call, tx *store.Tx, e *graph.Entity) error {
 	if err := checkFinishable(c.IsAgent(), tx.View, e); err != nil {
 		return err
 	}
+	if c.Caller.Unconfirmed {
+		if err := s.checkAnAgentCould(c, tx, e); err != nil {
+			return err
+		}
+	}
 	_, err := s.judge.Pass(c, tx, completion(e, c.Caller.Actor))
+	return err
+}
+
+// checkAnAgentCould asks for a person's yes before the command line completes
+// what an agent could not.
+func (s *Service) checkAnAgentCould(c *op.Call, tx *store.Tx, e *graph.Entity) error {
+	err := checkFinishable(true, tx.View, e)
+	if fault.Is(err, fault.Conflict) {
+		return c.NeedsHuman(e.ID, "%v", err)
+	} else if err != nil {
+		return err
+	}
+	r, err := s.judge.Rule(c, tx.View, completion(e, graph.Actor{Kind: graph.ByAgent}))
+	if err == nil && !r.Allows() {
+		return c.NeedsHuman(e.ID, "%s", r.Verdict.Reason)
+	}
 	return err
 }
 
@@ -196,7 +217,7 @@ func liftBlockers(c *op.Call, tx *store.Tx, e *graph.Entity) error {
 		if err != nil {
 			return err
 		}
-		if c.IsAgent() {
+		if c.Restrained() {
 			if err := agentMayChange(c, blocker); err != nil {
 				return err
 			}

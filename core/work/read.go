@@ -39,6 +39,7 @@ type ListInput struct {
 	Status   graph.Status   `json:"status,omitzero"`
 	Statuses []graph.Status `json:"statuses,omitzero" max:"20" jsonschema:"Any of these."`
 	ParentID string         `json:"parent_id,omitzero"`
+	Within   string         `json:"within,omitzero" jsonschema:"Only entities at any depth under this one. A page may then be short and yet not the last."`
 	TopLevel bool           `json:"top_level,omitzero" jsonschema:"Only work that has no parent."`
 	Archived bool           `json:"archived,omitzero" jsonschema:"Archived entities, of any status, instead of live ones."`
 	Brief    bool           `json:"brief,omitzero" jsonschema:"Shorten bodies and leave out metadata."`
@@ -64,8 +65,12 @@ func list(c *op.Call, v *store.View, in ListInput) (none op.Page[graph.Encoded],
 	if slices.Equal(q.Types, []graph.Type{graph.Workspace}) {
 		return listWorkspaces(c, v, q)
 	}
+	within, err := FindSubtree(c, v, "within", in.Within)
+	if err != nil {
+		return none, err
+	}
 	q.Workspace = c.Workspace
-	page, err := v.List(q)
+	page, err := within.list(v, q)
 	if err != nil {
 		return none, err
 	}

@@ -77,3 +77,33 @@ func briefs(entities iter.Seq2[*graph.Entity, error], limit int) ([]*graph.Entit
 	}
 	return taken, err
 }
+
+// list is View.List for the entities that the subtree holds.
+func (t *Subtree) list(v *store.View, q store.Query) (kept store.Page, err error) {
+	if t == nil {
+		return v.List(q)
+	}
+	size := q.Limit
+	q.Limit = maxVisits
+	page, err := v.List(q)
+	if err != nil {
+		return kept, err
+	}
+	for i, item := range page.Items {
+		e, err := item.Decode()
+		if err != nil {
+			return kept, err
+		}
+		if inside, err := t.Holds(e); err != nil {
+			return kept, err
+		} else if inside {
+			kept.Items = append(kept.Items, item)
+		}
+		if len(kept.Items) == size && i+1 < len(page.Items) {
+			kept.Next = e.Ordinal
+			return kept, nil
+		}
+	}
+	kept.Next = page.Next
+	return kept, nil
+}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"orghub/core/fault"
 	"orghub/core/graph"
 	"orghub/core/op"
 	"orghub/core/store"
@@ -22,7 +23,8 @@ type UpdateInput struct {
 	op.Target
 	op.IfRevision
 	Patch
-	Note string `json:"note,omitzero" jsonschema:"Why. It becomes the blocker if the status is blocked, and else a comment."`
+	Type graph.Type `json:"type,omitzero" jsonschema:"Fail unless the entity is of this type. A type never changes."`
+	Note string     `json:"note,omitzero" jsonschema:"Why. It becomes the blocker if the status is blocked, and else a comment."`
 }
 
 // A Patch holds the fields to change. An empty value clears a field.
@@ -91,6 +93,9 @@ func (s *Service) update(c *op.Call, tx *store.Tx, in UpdateInput) (*graph.Entit
 	before, err := findToChange(c, tx, in.ID)
 	if err != nil {
 		return nil, err
+	}
+	if in.Type != "" && in.Type != before.Type {
+		return nil, fault.Invalid("type", "is %s, but the id names %s; correct the type or the id", in.Type, before.Name())
 	}
 	if err := in.Holds(before); err != nil {
 		return nil, err

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"orghub/core/dispatch"
+	"orghub/core/health"
+	"orghub/core/hub"
+	"orghub/core/memory"
+)
+
+// A check is one finding of the doctor.
+type check struct {
+	ID      string `json:"id"`
+	Status  string `json:"status"` // ok, warning or error
+	Message string `json:"message"`
+	Remedy  string `json:"remedy,omitzero"`
+}
+
+const checkOK = "ok"
+
+func doctorCommand(t *terminal) *cobra.Command {
+	cmd := command("doctor", "Check the hub, its store and its policies, and say how to fix what is wrong", func(ctx context.Context, _ []string) error {
+		checks := diagnose(ctx, t)
+		healthy := true
+		var rows [][]string
+		for _, c := range checks {
+			healthy = healthy && c.Status != health.SeverityError
+			rows = append(rows, []string{c.Status, c.ID, c.Message + " " + c.Remedy})
+		}
+		if err := t.show(map[string]any{"ok": healthy, "checks": checks}, func() { t.table(rows) }); err != nil || healthy {
+			return err
+		}
+		return errReported
+	})
+	cmd.Flags().Bool("no-remote", false, "make no check that leaves this machine (none does)")
+	return cmd
+}
+
+func diagnose(ctx context.Context, t *terminal) []check {
+	report, err := t.call(ctx, hub.Status, t.inWorkspace())
+	if err != nil {
+		return []check{failed("hub", err, "`orghub serve` starts it in the foreground, where its errors show.")}
+	}
+	checks := []check{
+		{ID: "hub", Status: checkOK, Message: fmt.Sprintf("Version %s answers at %s.", report.Version, t.hub.URL)},
+		{ID: "store", Status: checkOK, Message: fmt.Sprintf("It is open, at change %d.", report.Seq)},
+		checkPrivacy(t), checkSearch(ctx, t), checkPolicies(ctx, t),
+	}
+	if report.Version != hub.Version {
+		checks[0].Status, checks[0].Remedy = health.SeverityWarning, "This command is version "+hub.Version+"; run `orghub shutdown`, and the next command starts that one."
+	}
+	// Asked again, because the policies have been loaded by now.
+	if report, err = t.call(ctx, hub.Status, t.inWorkspace()); err != nil {
+		return append(checks, failed("health", err, "Run `orghub doctor` again."))
+	}
+	for _, w := range report.Warnings {
+		checks = append(checks, check{w.Code, w.Severity, w.Message, w.Remedy})
+	}
+	return checks
+}
+
+func failed(id string, err error, remedy string) check {
+	return check{id, health.SeverityError, err.Error() + ".", remedy}
+}
+
+func checkPrivacy(t *terminal) check {
+	dir, err := t.dataDir()
+	if err != nil {
+		return failed("data", err, "")
+	}
+	for _, path := range []string{dir.Store(), dir.HubFile()} {
+		info, err := os.Stat(path)
+		if err != nil {
+			return failed("data", err, "Check that the data folder has not been moved.")
+		}
+		if runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
+			return check{"data", health.SeverityWarning, "Other users can read " + path + ".", "Run chmod go-rwx on it."}
+		}
+	}
+	return check{ID: "data", Status: checkOK, Message: fmt.Sprintf("Only you can read the store in %s.", dir)}
+}
+
+func checkSearch(ctx context.Context, t *terminal) check {
+	if _, err := t.call(ctx, memory.Search, memory.SearchInput{InWorkspace: t.inWorkspace(), Query: "doctor", Limit: 1}); err != nil {
+		return failed("search", err, "Restart the hub, which rebuilds the index.")
+	}
+	return check{ID: "search", Status: checkOK, Message: "The index is up to date."}
+}
+
+func checkPolicies(ctx context.Context, t *terminal) check {
+	outlook, err := t.call(ctx, dispatch.Check, dispatch.CheckInput{InWorkspace: t.inWorkspace(), Title: "Check the policies"})
+	switch {
+	case err != nil:
+		return failed("policies", err, "Restart the hub.")
+	case !outlook.Allowed:
+		return check{"policies", health.SeverityWarning, "They would refuse a run now: " + outlook.Reason + ".", ""}
+	}
+	return check{ID: "policies", Status: checkOK, Message: fmt.Sprintf("They answer, and the automation level is %s.", outlook.Level)}
+}

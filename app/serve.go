@@ -1,0 +1,155 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http/httputil"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/pkg/browser"
+	"github.com/spf13/cobra"
+
+	"orghub/core/access"
+	"orghub/core/client"
+	"orghub/core/hub"
+	"orghub/core/settings"
+	"orghub/core/store"
+)
+
+type serveFlags struct{ listen, plugins string }
+
+func (f *serveFlags) addTo(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.listen, "listen", "", "the loopback `address` to serve on (default 127.0.0.1:7789, or any port if that is taken)")
+	cmd.Flags().StringVar(&f.plugins, "plugins", "", "the `folder` of policy modules; it is remembered (default: plugins in the data folder)")
+}
+
+func (f *serveFlags) start(ctx context.Context, dir settings.DataDir) (_ *hub.Hub, err error) {
+	opts := hub.Options{Data: dir, Listen: f.listen}
+	if f.plugins != "" {
+		if opts.Plugins, err = filepath.Abs(f.plugins); err != nil {
+			return nil, err
+		}
+	}
+	return hub.Start(ctx, opts)
+}
+
+func serveCommand(t *terminal) *cobra.Command {
+	var flags serveFlags
+	cmd := command("serve", "Run the hub with no window, until it is interrupted", func(ctx context.Context, _ []string) error {
+		dir, err := t.dataDir()
+		if err != nil {
+			return err
+		}
+		h, err := flags.start(ctx, dir)
+		if errors.Is(err, store.ErrLocked) {
+			return fmt.Errorf("a hub is already running on %s; `orghub status` shows it and `orghub shutdown` stops it", dir)
+		}
+		if err != nil {
+			return err
+		}
+		err = t.show(map[string]any{"url": h.Address.URL, "pid": h.Address.PID}, func() {
+			t.say("orghub is serving %s at %s. `orghub open` opens its dashboard.", dir, h.Address.URL)
+		})
+		<-h.Context().Done()
+		return errors.Join(err, h.Close())
+	})
+	flags.addTo(cmd)
+	return cmd
+}
+
+// openDashboard is orghub with no command. It runs the hub inside itself unless one is running.
+func openDashboard(ctx context.Context, t *terminal, flags serveFlags) (err error) {
+	if token, err := agentToken(); err != nil || token != "" {
+		return errors.New("the dashboard is the owner's, and ORGHUB_TOKEN makes this an agent; see `orghub --help` for the commands")
+	}
+	dir, err := t.dataDir()
+	if err != nil {
+		return err
+	}
+	h, err := flags.start(ctx, dir)
+	switch {
+	case err == nil:
+		ctx = h.Context()
+		defer func() { err = errors.Join(err, h.Close()) }()
+	case !errors.Is(err, store.ErrLocked):
+		return err
+	case flags != serveFlags{}:
+		t.warn("A hub is already running, and keeps its own --listen and --plugins. `orghub shutdown` stops it.")
+	}
+
+	switch {
+	case canShowWindow():
+		return showWindow(ctx, &httputil.ReverseProxy{Rewrite: func(*httputil.ProxyRequest) {}, Transport: client.NewLink(dir)})
+	case h == nil:
+		return signIn(ctx, t, true)
+	}
+	if err := offer(t, h.SignInLink(), true); err != nil {
+		return err
+	}
+	<-ctx.Done()
+	return nil
+}
+
+func openCommand(t *terminal) *cobra.Command {
+	var printOnly bool
+	cmd := command("open", "Open the dashboard in a browser, by a link that works once", func(ctx context.Context, _ []string) error {
+		return signIn(ctx, t, !printOnly)
+	})
+	cmd.Flags().BoolVar(&printOnly, "print", false, "only print the link")
+	return cmd
+}
+
+func signIn(ctx context.Context, t *terminal, open bool) error {
+	t.owner = t.owner || isTerminal(t.in) && isTerminal(t.out) // a person typed this, and need not be asked twice
+	link, err := t.call(ctx, access.SignIn, struct{}{})
+	if err != nil {
+		return err
+	}
+	return offer(t, link.URL, open)
+}
+
+// offer prints a sign-in link, and opens it if there is a screen to open it on.
+func offer(t *terminal, link string, open bool) error {
+	err := t.show(map[string]string{"url": link}, func() { t.say("Sign in to the dashboard with this link, which works once:\n\n  %s\n", link) })
+	hasScreen := runtime.GOOS != "linux" || os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != ""
+	if open && hasScreen && !t.json {
+		opened := make(chan struct{})
+		go func() {
+			defer close(opened)
+			if err := browser.OpenURL(link); err != nil {
+				slog.Warn("could not open a browser; open the link yourself", "error", err)
+			}
+		}()
+		select { // some openers stay until the browser closes
+		case <-opened:
+		case <-time.After(2 * time.Second):
+		}
+	}
+	return err
+}
+
+func shutdownCommand(t *terminal) *cobra.Command {
+	return command("shutdown", "Stop the hub, if one is running", func(ctx context.Context, _ []string) error {
+		dir, err := t.dataDir()
+		if err != nil {
+			return err
+		}
+		if t.hub, err = client.Find(ctx, dir); errors.Is(err, client.ErrNotRunning) {
+			return t.show(map[string]bool{"stopped": false}, func() { t.say("No hub is running.") })
+		} else if err != nil {
+			return err
+		}
+		if _, err := t.call(ctx, hub.Shutdown, struct{}{}); err != nil {
+			return err
+		}
+		if err := client.AwaitExit(ctx, dir, t.hub); err != nil {
+			return err
+		}
+		return t.show(map[string]bool{"stopped": true}, func() { t.say("The hub has stopped.") })
+	})
+}

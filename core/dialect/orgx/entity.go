@@ -1,0 +1,170 @@
+package orgx
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"orghub/core/graph"
+)
+
+// typeName is an entity type as OrgX spells it.
+type typeName string
+
+const planSession typeName = "plan_session"
+
+// Enum lists the values a tool accepts.
+func (typeName) Enum() []string {
+	names := graph.Type("").Enum()
+	names[slices.Index(names, string(graph.Plan))] = string(planSession)
+	return names
+}
+
+func (t typeName) ours() graph.Type {
+	if t == planSession {
+		return graph.Plan
+	}
+	return graph.Type(t)
+}
+
+func nameOf(t graph.Type) typeName {
+	if t == graph.Plan {
+		return planSession
+	}
+	return typeName(t)
+}
+
+// statusNames holds the statuses that OrgX spells differently, by type.
+var statusNames = map[graph.Type]map[graph.Status]string{
+	graph.Initiative: {
+		graph.Planning: "draft", graph.Todo: "active", graph.InProgress: "active", graph.InReview: "active", graph.Blocked: "active", graph.Done: "completed",
+	},
+	graph.Workstream: {graph.Planning: "not_started", graph.Todo: "not_started", graph.InProgress: "active", graph.Done: "completed"},
+	graph.Milestone:  {graph.Planning: "planned", graph.Todo: "planned", graph.Blocked: "at_risk", graph.Done: "completed"},
+	graph.Plan:       {graph.Done: "completed"},
+}
+
+func statusName(t graph.Type, status graph.Status) string {
+	return cmp.Or(statusNames[t][status], string(status))
+}
+
+func statusOf(e *graph.Entity) string {
+	switch {
+	case e.Archived:
+		return "archived"
+	case e.Paused && !e.Status.Closed():
+		return "paused"
+	}
+	return statusName(e.Type, e.Status)
+}
+
+var workStatusAliases = map[string]graph.Status{
+	"draft": graph.Planning, "not_started": graph.Todo, "planned": graph.Todo, "active": graph.InProgress, "at_risk": graph.Blocked,
+}
+
+// ourStatus reads a status in either spelling. The catalog refuses an unknown one.
+func ourStatus(t graph.Type, name string) graph.Status {
+	if alias, ok := workStatusAliases[name]; ok && (t.IsWork() || t == "" && name != "active") {
+		return alias
+	}
+	if name == "completed" {
+		return graph.Done
+	}
+	return graph.Status(name)
+}
+
+// statusesNamed returns every status of a type that is shown under a name.
+func statusesNamed(t graph.Type, name string) []graph.Status {
+	if name == "" {
+		return nil
+	}
+	statuses := []graph.Status{ourStatus(t, name)}
+	for status, shown := range statusNames[t] {
+		if shown == name {
+			statuses = append(statuses, status)
+		}
+	}
+	return statuses
+}
+
+// A card is an entity as a model sees it: what it can act on, and no more.
+type card struct {
+	ID           string         `json:"id"`
+	Type         typeName       `json:"type"`
+	Number       int64          `json:"number,omitzero"`
+	Title        string         `json:"title"`
+	Status       string         `json:"status"`
+	Description  string         `json:"description,omitzero"`
+	ParentID     string         `json:"parent_id,omitzero"`
+	Author       string         `json:"author"`
+	Date         string         `json:"date"`
+	Kind         string         `json:"kind,omitzero"`
+	Priority     graph.Priority `json:"priority,omitzero"`
+	DueDate      string         `json:"due_date,omitzero"`
+	Labels       []string       `json:"labels,omitempty"`
+	URL          string         `json:"url,omitzero"`
+	Source       string         `json:"source,omitzero"`
+	Assignee     string         `json:"assignee,omitzero"`
+	Domain       string         `json:"domain,omitzero"`
+	ClaimedBy    string         `json:"claimed_by,omitzero"`
+	ClaimedUntil time.Time      `json:"claimed_until,omitzero"`
+	DependsOn    []string       `json:"depends_on,omitempty"`
+	NeedsSignoff bool           `json:"needs_signoff,omitzero"`
+	ProgressPct  *int           `json:"progress_pct,omitzero"`
+	SupersededBy string         `json:"superseded_by,omitzero"`
+	Options      []graph.Option `json:"options,omitempty"`
+	OptionID     string         `json:"option_id,omitzero"`
+	Answer       string         `json:"answer,omitzero"`
+	Note         string         `json:"note,omitzero"`
+	Metadata     metadata       `json:"metadata,omitempty"`
+}
+
+// briefChars is how much of a body a list shows.
+const briefChars = 280
+
+// cardOf shows an entity with at most maxChars of its body.
+func cardOf(e *graph.Entity, maxChars int) card {
+	c := card{
+		ID: e.ID, Type: nameOf(e.Type), Number: e.Number, Title: e.Title, Status: statusOf(e), Description: graph.Clip(e.Body, maxChars),
+		ParentID: e.ParentID, Author: e.Author, Date: e.When().Format(time.DateOnly), Kind: e.Kind, Priority: e.Priority, DueDate: e.DueDate,
+		Labels: e.Labels, URL: e.URL, Source: e.Source, Assignee: e.Assignee, Domain: e.Domain, DependsOn: e.DependsOn,
+		NeedsSignoff: e.NeedsSignoff, SupersededBy: e.SupersededBy,
+	}
+	if e.Lease != nil {
+		c.ClaimedBy, c.ClaimedUntil = e.Lease.Holder, e.Lease.ExpiresAt
+	}
+	if e.Progress != nil {
+		c.ProgressPct = new(e.Progress.Percent())
+	}
+	if q := e.Decision; q != nil {
+		c.Options, c.OptionID, c.Answer, c.Note = q.Options, q.OptionID, graph.Clip(q.Answer, maxChars), graph.Clip(q.Note, maxChars)
+	}
+	size := 0
+	for name, value := range e.Metadata {
+		size += len(name) + len(value)
+	}
+	if size <= maxChars {
+		c.Metadata = e.Metadata
+	}
+	return c
+}
+
+func brief(e *graph.Entity) card { return cardOf(e, briefChars) }
+
+func briefs(entities []*graph.Entity) []card {
+	cards := make([]card, len(entities))
+	for i, e := range entities {
+		cards[i] = brief(e)
+	}
+	return cards
+}
+
+func decodeAll(items []graph.Encoded) (entities []*graph.Entity, err error) {
+	entities = make([]*graph.Entity, len(items))
+	for i, item := range items {
+		if entities[i], err = item.Decode(); err != nil {
+			return nil, err
+		}
+	}
+	return entities, nil
+}

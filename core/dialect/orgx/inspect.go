@@ -1,0 +1,91 @@
+package orgx
+
+import (
+	"cmp"
+	"fmt"
+	"unicode/utf8"
+
+	"orghub/core/bridge"
+	"orghub/core/graph"
+	"orghub/core/op"
+	"orghub/core/work"
+)
+
+var inspectTool = bridge.NewTool(bridge.Tool{
+	Name: "orgx_inspect", ReadOnly: true, AnyOf: op.ReadScopes,
+	Description: "Read one entity with its context. Any id may be a UUID, its first 8 digits, or a task number like #42.",
+}, inspect)
+
+type inspectArgs struct {
+	reading
+	Type     typeName `json:"type"`
+	ID       string   `json:"id"`
+	Hydrate  *bool    `json:"hydrate_context,omitzero"`
+	MaxChars int      `json:"max_chars,omitzero" max:"50000"`
+	Offset   int      `json:"offset,omitzero" jsonschema:"-"`
+}
+
+const (
+	defaultChars = 12_000
+	// packItems is how many neighbours of each sort a context pack shows.
+	packItems = 10
+)
+
+func inspect(s *bridge.Session, a inspectArgs) (reply, error) {
+	e, err := get(s, a.target(a.ID), "id", a.Type.ours())
+	if err != nil {
+		return nil, err
+	}
+	out := reply{"message": fmt.Sprintf("%s is %s.", e.Name(), statusOf(e)), "type": a.Type, "id": e.ID}
+
+	size, shown := cmp.Or(a.MaxChars, defaultChars), *e
+	if a.Offset > 0 {
+		body := []rune(e.Body)
+		shown.Body = string(body[min(a.Offset, len(body)):])
+	}
+	out["entity"] = cardOf(&shown, size)
+	if utf8.RuneCountInString(shown.Body) > size {
+		// The cut text ends in an ellipsis, which takes one of its characters.
+		out["next_call"] = suggest("orgx_inspect", object{"type": a.Type, "id": e.ID, "offset": a.Offset + size - 1, "hydrate_context": false})
+	}
+	if a.Hydrate != nil && !*a.Hydrate {
+		return out, nil
+	}
+	around, err := s.Call(work.Context, a.target(e.ID))
+	if err != nil {
+		return nil, err
+	}
+	out["context_pack"] = contextPack(around)
+	return out, nil
+}
+
+func contextPack(around *work.Surroundings) object {
+	lists := map[string][]*graph.Entity{
+		"decisions": nil, "artifacts": nil, "blockers": nil, "goals": nil,
+		"children": around.Children, "related": append(around.Dependencies, around.Dependents...), "supersedes": around.Lineage,
+	}
+	for _, e := range around.Attached {
+		if e.Type != graph.Blocker {
+			name := string(nameOf(e.Type)) + "s"
+			lists[name] = append(lists[name], e)
+		}
+	}
+	for _, hold := range around.Waits {
+		lists["blockers"] = append(lists["blockers"], hold.Entity)
+	}
+
+	pack, left := object{}, 0
+	for name, entities := range lists {
+		pack[name] = briefs(entities[:min(len(entities), packItems)])
+		left += max(len(entities)-packItems, 0)
+	}
+	for _, level := range around.Ancestors {
+		pack[string(nameOf(level.Type))] = brief(level)
+	}
+	summary := fmt.Sprintf("%s, waiting for %s.", count(len(around.Attached), "attachment"), count(len(around.Waits), "thing"))
+	if left > 0 || around.More {
+		summary += fmt.Sprintf(" At least %d neighbours are left out; list them with orgx_search, giving a type and this id as initiative_id.", left)
+	}
+	pack["summary"] = summary
+	return pack
+}

@@ -1,0 +1,125 @@
+package orgx
+
+import (
+	"cmp"
+	"encoding/json/jsontext"
+	"fmt"
+	"strings"
+
+	"orghub/core/bridge"
+	"orghub/core/dispatch"
+	"orghub/core/fault"
+	"orghub/core/graph"
+	"orghub/core/op"
+	"orghub/core/work"
+)
+
+var spawnTool = bridge.NewTool(bridge.Tool{
+	Name: "orgx_spawn", AnyOf: []op.Scope{op.AgentsRead, op.AgentsWrite},
+	Description: "Queue a run of task_id, or of a new task from title and instructions, if the policies allow. guard, classify and estimate only check.",
+}, spawn)
+
+type spawnArgs struct {
+	reading
+	Action       string  `json:"action,omitzero" enum:"spawn,handoff,guard,classify,estimate"`
+	TaskID       string  `json:"task_id,omitzero"`
+	Title        string  `json:"title,omitzero"`
+	Instructions string  `json:"instructions,omitzero"`
+	AgentType    string  `json:"agent_type,omitzero" enum:"product,engineering,marketing,sales,operations,design,orchestrator"`
+	InitiativeID string  `json:"initiative_id,omitzero"`
+	MaxCostUSD   float64 `json:"max_cost_usd,omitzero"`
+	keyed
+
+	ExpectedArtifacts []string       `json:"expected_artifacts,omitzero" jsonschema:"-"`
+	ModelTier         string         `json:"model_tier,omitzero" enum:"standard,balanced,precision,local,sonnet,opus" jsonschema:"-"`
+	Model             string         `json:"model,omitzero" jsonschema:"-"`
+	Provider          jsontext.Value `json:"provider,omitzero" jsonschema:"-"`
+	BudgetMode        jsontext.Value `json:"budget_mode,omitzero" jsonschema:"-"`
+}
+
+var tierAliases = map[string]string{"standard": "local", "balanced": "sonnet", "precision": "opus"}
+
+func (a spawnArgs) wish() dispatch.Wish {
+	w := dispatch.Wish{Domain: a.AgentType, Tier: cmp.Or(tierAliases[a.ModelTier], a.ModelTier), Model: a.Model}
+	if a.AgentType != "" {
+		w.Agent = "orgx-" + a.AgentType
+	}
+	return w
+}
+
+func spawn(s *bridge.Session, a spawnArgs) (reply, error) {
+	a.Action = cmp.Or(a.Action, "spawn")
+	if a.Action != "spawn" && a.Action != "handoff" {
+		return check(s, a)
+	}
+	if err := s.Caller.Need(op.AgentsWrite); err != nil {
+		return nil, err // before a task is made for a run that cannot be asked for
+	}
+	taskID, err := a.task(s)
+	if err != nil {
+		return nil, err
+	}
+	if len(a.ExpectedArtifacts) > 0 {
+		a.Instructions = paragraphs(a.Instructions, "Expected artifacts: "+strings.Join(a.ExpectedArtifacts, ", "))
+	}
+	run, err := s.Call(dispatch.Request, dispatch.RequestInput{InWorkspace: a.in(), TaskID: taskID, Instructions: a.Instructions, MaxCostUSD: a.MaxCostUSD, Wish: a.wish()})
+	out := reply{"_action": a.Action, "task_id": taskID, "allowed": err == nil}
+	switch {
+	case fault.Is(err, fault.PolicyDenied) || fault.Is(err, fault.NeedsHuman):
+		out["message"], out["status"], out["blockedReason"] = "No run was queued: "+err.Error(), "blocked", err.Error()
+	case err != nil:
+		return nil, err
+	default:
+		out["message"] = fmt.Sprintf("The run is queued at tier %s and has not started: %s.", run.Run.Tier, run.Run.Waiting)
+		out["task_id"], out["run_id"], out["status"], out["started"] = run.ParentID, run.ID, run.Status, false
+		out["agent_id"], out["agent_name"], out["estimate"] = run.Assignee, run.Assignee, estimate(run.Run.Tier)
+	}
+	return out, nil
+}
+
+// task returns the task to run, creating it or handing it over first if the action says so.
+func (a spawnArgs) task(s *bridge.Session) (string, error) {
+	wish := a.wish()
+	switch {
+	case a.Action == "handoff":
+		if err := need(a.Action, "task_id", a.TaskID, "agent_type", a.AgentType); err != nil {
+			return "", err
+		}
+		task, err := s.Call(work.Update, work.UpdateInput{Target: a.target(a.TaskID), Type: graph.Task, Assignee: &wish.Agent, Domain: &wish.Domain})
+		return value(task).ID, rename(err, "id", "task_id")
+	case a.TaskID != "":
+		return a.TaskID, nil
+	}
+	if err := need("a spawn without task_id", "title", a.Title, "instructions", a.Instructions); err != nil {
+		return "", err
+	}
+	task, err := s.Call(work.Create, work.CreateInput{
+		InWorkspace: a.in(), Type: graph.Task, Title: a.Title, Body: a.Instructions, ParentID: a.InitiativeID, Assignee: wish.Agent, Domain: wish.Domain,
+	})
+	return value(task).ID, rename(err, "parent_id", "initiative_id", "body", "instructions")
+}
+
+func check(s *bridge.Session, a spawnArgs) (reply, error) {
+	if a.Action != "guard" {
+		if err := need(a.Action+" without task_id", "title", a.TaskID+a.Title); err != nil {
+			return nil, err
+		}
+	}
+	outlook, err := s.Call(dispatch.Check, dispatch.CheckInput{InWorkspace: a.in(), TaskID: a.TaskID, Title: a.Title, Wish: a.wish()})
+	if err != nil {
+		return nil, err
+	}
+	message := fmt.Sprintf("A run would be allowed, at tier %s: %s.", outlook.Tier, outlook.TierReason)
+	if !outlook.Allowed {
+		message = "A run would not be allowed: " + outlook.Reason
+	}
+	return reply{
+		"message": message, "_action": a.Action, "task_id": a.TaskID, "allowed": outlook.Allowed, "blockedReason": outlook.Reason,
+		"automation_level": outlook.Level, "estimate": estimate(outlook.Tier),
+	}, nil
+}
+
+// estimate gives no cost: the hub has no runs to go by, and an unknown cost is never zero.
+func estimate(tier string) object {
+	return object{"recommended_tier": tier, "estimated_tokens": nil, "estimated_cost_usd": nil}
+}

@@ -1,0 +1,53 @@
+package hub
+
+import (
+	"context"
+
+	"orghub/core/access"
+	"orghub/core/activity"
+	"orghub/core/api"
+	"orghub/core/decision"
+	"orghub/core/dispatch"
+	"orghub/core/judge"
+	"orghub/core/memory"
+	"orghub/core/op"
+	"orghub/core/transfer"
+	"orghub/core/work"
+)
+
+// wire builds the features and fills the catalog. It returns the background
+// jobs by name, and starts nothing.
+func (h *Hub) wire() map[string]func(context.Context) error {
+	decisions := decision.New(h.store)
+	judges := judge.New(h.policies, decisions)
+	works := work.New(h.store, decisions, judges)
+	memories := memory.New(h.store, works)
+
+	decisions.OnChange(works.HoldFor)
+	decisions.OnResolve(judge.KindComplete, works.SignOff)
+
+	h.catalog = op.NewCatalog(h.store, h.link)
+	for _, feature := range []interface{ Register(*op.Catalog) }{
+		decisions, works, memories, activity.New(h.store, works), dispatch.New(judges, h.gate), transfer.New(h.store, works), h.gate,
+	} {
+		feature.Register(h.catalog)
+	}
+	h.catalog.Read(Status, h.status)
+	h.catalog.Do(Shutdown, h.shutdown)
+
+	return map[string]func(context.Context) error{
+		"search index":  memories.Run,
+		"lease sweeper": works.SweepLeases,
+		"archiver":      func(ctx context.Context) error { return h.store.Follow(ctx, works.Cascade()) },
+	}
+}
+
+// Catalog describes every operation without opening a store. It cannot run them.
+func Catalog() *op.Catalog {
+	h := &Hub{gate: new(access.Gate)}
+	h.wire()
+	return h.catalog
+}
+
+// OpenAPI describes the HTTP door.
+func OpenAPI() map[string]any { return api.OpenAPI(Catalog(), Version) }
