@@ -26,6 +26,7 @@ export async function startHub(t: TestContext) {
   const owner = () => apiClient(url, running.token);
   return {
     url,
+    data,
     call: ((operation, input) => owner()(operation, input)) as ReturnType<typeof apiClient>,
     stop: () => running.stop(),
 

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { test } from "node:test";
 import { button, details, gone, newPage, openDashboard, row, see } from "./browser.ts";
 import { startHub } from "./hub.ts";
@@ -79,4 +81,13 @@ test("workspaces stay apart, and a link leads into the right one", async (t) => 
 
   await page.goto(`${hub.url}/orgx/live/e/${crypto.randomUUID()}`);
   await see(page.getByText("This link leads to nothing"));
+});
+
+test("a policy that will not load shows as a banner", async (t) => {
+  const hub = await startHub(t);
+  await mkdir(join(hub.data, "plugins"), { recursive: true });
+  await writeFile(join(hub.data, "plugins", "broken.wasm"), "not WebAssembly");
+  await hub.restart();
+  const page = await openDashboard(t, hub);
+  await see(page.locator(".banner", { hasText: "broken.wasm" }));
 });

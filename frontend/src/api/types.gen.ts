@@ -161,6 +161,27 @@ export type ErrorReply = {
 };
 
 export type Operations = {
+  "agent.status": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** Only work under this entity. */
+      within?: string;
+    };
+    output: {
+      items: Array<{
+        /** Empty for a run that names nobody. */
+        agent: string;
+        agent_id?: string;
+        state: "running" | "stalled" | "blocked" | "queued" | "idle";
+        /** The task it holds, or the run that waits. */
+        work?: Entity;
+        last_seen?: string;
+      }>;
+      /** Absent on the last page. */
+      next_cursor?: string;
+    };
+  };
   "change.digest": {
     input: {
       /** Defaults to the caller's workspace. */
@@ -446,10 +467,18 @@ export type Operations = {
       level?: Level;
       /** Merged by key; null removes a key. */
       metadata?: Record<string, unknown>;
+      /** Fail unless the entity is of this type. A type never changes. */
+      type?: Type;
       /** Why. It becomes the blocker if the status is blocked, and else a comment. */
       note?: string;
     };
     output: Entity;
+  };
+  "hub.shutdown": {
+    input: {
+    };
+    output: {
+    };
   };
   "hub.status": {
     input: {
@@ -457,14 +486,58 @@ export type Operations = {
       workspace_id?: string;
     };
     output: {
+      version: string;
+      caller: {
+        kind: "owner" | "agent" | "hub" | "other";
+        name: string;
+        workspace_id: string;
+        scopes: Array<"decisions:write" | "agents:write" | "initiatives:write" | "memory:write" | "decisions:read" | "agents:read" | "initiatives:read" | "memory:read">;
+      };
       workspace: Entity;
+      /** The latest change; pass it to change.wait. */
       seq: number;
+      /** Only the owner is told. */
       warnings: Array<{
         code: string;
         severity: string;
         message: string;
         remedy: string;
       }>;
+    };
+  };
+  "import.markdown": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** The absolute path of a file or folder on the hub's machine. */
+      path: string;
+      /** Report what would happen and change nothing. */
+      dry_run?: boolean;
+    };
+    output: {
+      path: string;
+      dry_run: boolean;
+      /** How many files were read. */
+      files: number;
+      created: number;
+      updated: number;
+      unchanged: number;
+      /** Notes whose section has left its file. */
+      archived: number;
+      /** Notes that differ from their file because someone changed or archived them in the hub. */
+      kept: number;
+      /** How many files were passed over for not being Markdown. */
+      other_files: number;
+      skipped: Array<{
+        path: string;
+        message: string;
+      }>;
+      warnings: Array<{
+        path: string;
+        message: string;
+      }>;
+      /** How many were left out of those two lists. */
+      more_remarks?: number;
     };
   };
   "memory.remember": {
@@ -549,6 +622,44 @@ export type Operations = {
       /** A score for the work, from 0 to 5. */
       quality?: number;
       metadata?: Record<string, unknown>;
+    };
+    output: Entity;
+  };
+  "run.check": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      task_id?: string;
+      title?: string;
+      /** Who should do it; the task's assignee unless given. */
+      agent?: string;
+      /** The task's domain unless given. */
+      domain?: string;
+      tier?: "opus" | "sonnet" | "local";
+      model?: string;
+    };
+    output: {
+      allowed: boolean;
+      /** Why it is not allowed; empty if it is. */
+      reason: string;
+      tier: string;
+      tier_reason: string;
+      level: Level;
+    };
+  };
+  "run.request": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      task_id: string;
+      instructions?: string;
+      max_cost_usd?: number;
+      /** Who should do it; the task's assignee unless given. */
+      agent?: string;
+      /** The task's domain unless given. */
+      domain?: string;
+      tier?: "opus" | "sonnet" | "local";
+      model?: string;
     };
     output: Entity;
   };
