@@ -25,17 +25,17 @@ type client struct {
 	caller op.Caller
 }
 
-func newOwner(t testing.TB) client {
-	st, err := store.Open(t.TempDir(), store.Options{})
+func newOwner(tb testing.TB) client {
+	st, err := store.Open(tb.TempDir(), store.Options{})
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
-	t.Cleanup(func() {
+	tb.Cleanup(func() {
 		if err := st.Close(); err != nil {
-			t.Error(err)
+			tb.Error(err)
 		}
 	})
-	return client{t: t, store: st, caller: op.Caller{Actor: graph.TheOwner}}.restarted().inNewWorkspace()
+	return client{t: tb, store: st, caller: op.Caller{Actor: graph.TheOwner}}.restarted().inNewWorkspace()
 }
 
 // restarted returns a client of new services, whose index is yet to be built.
