@@ -37,8 +37,6 @@ async function applyNext(client: QueryClient, after: number, signal: AbortSignal
   const { seq, changes, more } = await call("change.wait", { after, timeout_ms: pollMillis }, deadline);
   if (more) return startOver(client, signal);
   if (changes.length > 0) await refresh(client, changes);
-  // Health can change without a change in the log.
-  else await client.invalidateQueries({ queryKey: [...liveKey, "hub.status"] });
   return seq;
 }
 

@@ -12,14 +12,14 @@ export function createQueryClient() {
   });
 }
 
-type Options = { enabled?: boolean; keepPrevious?: boolean };
+type Options = { keepPrevious?: boolean; pollMillis?: number };
 
 /** The result of a reading operation, kept current. */
 export function useLive<Name extends Operation>(operation: Name, input: Input<Name>, options: Options = {}) {
   return useQuery<Output<Name>>({
     queryKey: [...liveKey, operation, input],
     queryFn: ({ signal }) => call(operation, input, signal),
-    enabled: options.enabled,
+    refetchInterval: options.pollMillis,
     placeholderData: options.keepPrevious ? keepPreviousData : undefined,
   });
 }
@@ -27,13 +27,12 @@ export function useLive<Name extends Operation>(operation: Name, input: Input<Na
 type Paged = "entity.list" | "change.list";
 
 /** The items of a paged operation loaded so far, kept current. `loadMore` is set while there are more. */
-export function useLivePages<Name extends Paged>(operation: Name, input: Input<Name>, enabled = true) {
+export function useLivePages<Name extends Paged>(operation: Name, input: Input<Name>) {
   const { data, error, hasNextPage, isFetching, fetchNextPage } = useInfiniteQuery({
     queryKey: [...liveKey, operation, "pages", input],
     queryFn: ({ pageParam, signal }) => call<Paged>(operation, { ...input, cursor: pageParam }, signal),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (page) => page.next_cursor || undefined,
-    enabled,
   });
   const items = useMemo(
     () => data?.pages.flatMap((page): unknown[] => page.items) as Output<Name>["items"] | undefined,

@@ -8,7 +8,8 @@ import { capitalize } from "../lib/words";
 export function Banners() {
   const lost = outage.useValue();
   const now = useNow();
-  const warnings = useLive("hub.status", {}).data?.warnings ?? [];
+  // Health changes without a change in the log.
+  const warnings = useLive("hub.status", {}, { pollMillis: 5000 }).data?.warnings ?? [];
   return (
     <div aria-live="polite">
       {lost && (
