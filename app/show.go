@@ -44,9 +44,17 @@ func details(around *work.Surroundings) [][]string {
 		path = append(path, ancestor.Title)
 	}
 	rows := [][]string{
-		{"Id", fmt.Sprintf("%s (%s %s)", e.ID, e.Type, e.Ref())}, {"Status", spaced(e.Status)}, {"Under", strings.Join(path, " > ")},
-		{"By", e.Author + ", " + when(e.When())}, {"Priority", string(e.Priority)}, {"Assignee", e.Assignee}, {"Due", e.DueDate},
-		{"Labels", strings.Join(e.Labels, ", ")}, {"Link", e.URL}, {"Source", e.Source}, {"Replaced by", e.SupersededBy},
+		{"Id", fmt.Sprintf("%s (%s %s)", e.ID, e.Type, e.Ref())},
+		{"Status", spaced(e.Status)},
+		{"Under", strings.Join(path, " > ")},
+		{"By", e.Author + ", " + when(e.When())},
+		{"Priority", string(e.Priority)},
+		{"Assignee", e.Assignee},
+		{"Due", e.DueDate},
+		{"Labels", strings.Join(e.Labels, ", ")},
+		{"Link", e.URL},
+		{"Source", e.Source},
+		{"Replaced by", e.SupersededBy},
 	}
 	if e.Lease != nil {
 		rows = append(rows, []string{"Claimed by", e.Lease.Holder + " until " + when(e.Lease.ExpiresAt)})

@@ -40,8 +40,10 @@ func statusCommand(t *terminal) *cobra.Command {
 			t      graph.Type
 			status graph.Status
 		}{
-			{"Decisions waiting", graph.Decision, graph.Pending}, {"Tasks in progress", graph.Task, graph.InProgress},
-			{"Tasks blocked", graph.Task, graph.Blocked}, {"Tasks to do", graph.Task, graph.Todo},
+			{"Decisions waiting", graph.Decision, graph.Pending},
+			{"Tasks in progress", graph.Task, graph.InProgress},
+			{"Tasks blocked", graph.Task, graph.Blocked},
+			{"Tasks to do", graph.Task, graph.Todo},
 		} {
 			if !report.Caller.Has(op.ReadScope(line.t)) {
 				continue

@@ -73,7 +73,7 @@ func (t *terminal) withClient(ctx context.Context, call func(client.Client) erro
 		}
 	}
 	err = call(client.Client{Hub: t.hub, As: client.Identity{Token: token, Unconfirmed: !t.owner}})
-	if !fault.Is(err, fault.NeedsHuman) || token != "" || t.owner {
+	if !fault.Is(err, fault.NeedsHuman) || token != "" && token != t.hub.Token || t.owner {
 		return err
 	}
 	if err := t.confirm(ctx, err.Error()); err != nil {

@@ -22,12 +22,12 @@ import (
 	"orghub/core/store"
 )
 
-// AgentHeader, sent with the owner's token, makes the request that of the agent
-// it names. It lets `orghub mcp` be an agent without a token in any config file.
+// AgentHeader makes a request with the owner's token that of the agent it
+// names. It lets `orghub mcp` be an agent without a token in any config file.
 const AgentHeader = "Orghub-Agent"
 
-// UnconfirmedHeader, sent with the owner's token, says that no person has been
-// asked about the request. See op.Caller.Unconfirmed.
+// UnconfirmedHeader says that no person has been asked about a request with the
+// owner's token. See op.Caller.Unconfirmed.
 const UnconfirmedHeader = "Orghub-Unconfirmed"
 
 // A Gate turns requests into callers.

@@ -82,7 +82,10 @@ func (t Tool) call(s *Session, args []byte) (*mcp.CallToolResult, error) {
 	}
 	// Some clients show a model only the text, and some only the structure.
 	result.StructuredContent = jsontext.Value(structured)
-	result.Content = []mcp.Content{&mcp.TextContent{Text: strings.TrimSpace(message + "\n" + string(structured))}}
+	if !result.IsError {
+		message += "\n" + string(structured)
+	}
+	result.Content = []mcp.Content{&mcp.TextContent{Text: message}}
 	return result, nil
 }
 

@@ -3,6 +3,7 @@ package client
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json/v2"
 	"errors"
@@ -83,14 +84,12 @@ func refusal(status string, body []byte) error {
 }
 
 func (c Client) authorize(header http.Header) {
-	token := c.Hub.Token
-	switch {
-	case c.As.Token != "":
-		token = c.As.Token
-	case c.As.Agent != "":
+	// The headers only ever narrow the owner's token, so they go with any token.
+	header.Set("Authorization", "Bearer "+cmp.Or(c.As.Token, c.Hub.Token))
+	if c.As.Agent != "" {
 		header.Set(access.AgentHeader, url.PathEscape(c.As.Agent))
-	case c.As.Unconfirmed:
+	}
+	if c.As.Unconfirmed {
 		header.Set(access.UnconfirmedHeader, "true")
 	}
-	header.Set("Authorization", "Bearer "+token)
 }

@@ -30,8 +30,9 @@ const (
 	drainTimeout = 10 * time.Second
 	maxInFlight  = 32
 
-	parseError    = -32700
-	internalError = -32603
+	parseError     = -32700
+	methodNotFound = -32601
+	internalError  = -32603
 )
 
 // A Relay carries MCP between a client's stdio and the hub's HTTP endpoint. It
@@ -150,6 +151,10 @@ func (r *Relay) forward(ctx context.Context, as Identity, m message, line []byte
 	body, err := io.ReadAll(res.Body)
 	if err != nil || res.StatusCode == http.StatusAccepted {
 		return err
+	}
+	if bytes.HasPrefix(body, []byte("JSON RPC not handled")) && m.ID != nil {
+		// Over HTTP the SDK says this in plain text; clients fall back only on the code.
+		return r.fail(m.ID, methodNotFound, fmt.Errorf("there is no method %q", m.Method))
 	}
 	if res.StatusCode != http.StatusOK && !bytes.HasPrefix(body, []byte(`{"jsonrpc"`)) {
 		return refusal(res.Status, body)

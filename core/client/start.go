@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"os/exec"
 	"slices"
@@ -49,7 +50,7 @@ func FindOrStart(ctx context.Context, dir settings.DataDir) (Address, error) {
 	}
 }
 
-func startInBackground(dir settings.DataDir) (exited <-chan error, err error) {
+func startInBackground(dir settings.DataDir) (exited <-chan struct{}, err error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -74,8 +75,11 @@ func startInBackground(dir settings.DataDir) (exited <-chan error, err error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	done := make(chan error, 1)
-	go func() { done <- cmd.Wait() }()
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		slog.Debug("the background hub ended", "status", cmd.Wait()) // its log says why
+	}()
 	return done, nil
 }
 

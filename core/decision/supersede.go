@@ -20,13 +20,17 @@ func Predecessor(c *op.Call, v *store.View, successor *graph.Entity) (*graph.Ent
 	if old.SupersededBy != "" {
 		return nil, fault.New(fault.Conflict, "%s is already superseded by %s; supersede that one instead", old.Name(), old.SupersededBy)
 	}
+	// For a decision there is a way round: it becomes a question.
+	if c.IsAgent() && isOwners(old) && old.Type != graph.Decision {
+		return nil, c.NeedsHuman(old.ID, "%s is the owner's, and only they may replace it", old.Name())
+	}
 	successor.Supersedes = old.ID
 	return old, nil
 }
 
-// IsOwners reports whether the owner wrote or ruled on an entity, or has yet
+// isOwners reports whether the owner wrote or ruled on an entity, or has yet
 // to. No agent replaces such an entity on its own.
-func IsOwners(e *graph.Entity) bool {
+func isOwners(e *graph.Entity) bool {
 	return e.AuthorKind == graph.ByOwner || e.Status == graph.Pending || e.Status == graph.Approved || e.Status == graph.Declined
 }
 
@@ -36,7 +40,7 @@ func (s *Service) proposeSuperseding(c *op.Call, tx *store.Tx, d *graph.Entity) 
 	if err != nil {
 		return err
 	}
-	if c.IsAgent() && IsOwners(old) || c.Restrained() && old.Status == graph.Pending {
+	if c.IsAgent() && isOwners(old) || c.Restrained() && old.Status == graph.Pending {
 		d.Status = graph.Pending
 	}
 	if d.Status == graph.Pending {

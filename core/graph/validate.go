@@ -72,9 +72,14 @@ type line struct {
 
 func (e *Entity) validateLines() error {
 	lines := []line{
-		{"title", e.Title, MaxTitle}, {"author", e.Author, MaxName}, {"thread", e.Thread, MaxName},
-		{"kind", e.Kind, MaxName}, {"assignee", e.Assignee, MaxName}, {"domain", e.Domain, MaxName},
-		{"url", e.URL, MaxURL}, {"source", e.Source, MaxURL},
+		{"title", e.Title, MaxTitle},
+		{"author", e.Author, MaxName},
+		{"thread", e.Thread, MaxName},
+		{"kind", e.Kind, MaxName},
+		{"assignee", e.Assignee, MaxName},
+		{"domain", e.Domain, MaxName},
+		{"url", e.URL, MaxURL},
+		{"source", e.Source, MaxURL},
 	}
 	for _, label := range e.Labels {
 		lines = append(lines, line{"labels", label, MaxName})
@@ -120,7 +125,7 @@ func (e *Entity) validateWorkFields() error {
 	if e.Type.IsWork() {
 		return nil
 	}
-	field := ""
+	var field string
 	switch {
 	case len(e.DependsOn) > 0:
 		field = "depends_on"

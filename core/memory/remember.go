@@ -73,9 +73,6 @@ func supersedeWith(c *op.Call, tx *store.Tx, note, twin *graph.Entity) error {
 	if err != nil {
 		return err
 	}
-	if c.IsAgent() && decision.IsOwners(old) {
-		return c.NeedsHuman(old.ID, "%s is the owner's, and only they may replace it", old.Name())
-	}
 	old.Status, old.SupersededBy = graph.Superseded, twin.ID
 	return tx.Save(old)
 }

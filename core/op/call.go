@@ -174,6 +174,8 @@ func (in IfRevision) Holds(e *graph.Entity) error {
 	if in.Revision == 0 || in.Revision == e.Revision {
 		return nil
 	}
-	return &fault.Error{Code: fault.Conflict, Field: "if_revision",
-		Message: fmt.Sprintf("if_revision is %d, but %s is at revision %d; read it again and retry", in.Revision, e.Name(), e.Revision)}
+	return &fault.Error{
+		Code: fault.Conflict, Field: "if_revision",
+		Message: fmt.Sprintf("if_revision is %d, but %s is at revision %d; read it again and retry", in.Revision, e.Name(), e.Revision),
+	}
 }

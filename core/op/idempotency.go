@@ -45,8 +45,10 @@ func once[In, Out any](c *Call, tx *store.Tx, name string, in In, write func(*Ca
 	case err != nil:
 		return out, err
 	case found && first.Input != input:
-		return out, &fault.Error{Code: fault.Conflict, Field: "idempotency_key",
-			Message: fmt.Sprintf("the idempotency key %q was already used for a different %s; use a new key for a new request", c.Key, name)}
+		return out, &fault.Error{
+			Code: fault.Conflict, Field: "idempotency_key",
+			Message: fmt.Sprintf("the idempotency key %q was already used for a different %s; use a new key for a new request", c.Key, name),
+		}
 	case found:
 		if c.Replayed != nil {
 			*c.Replayed = true

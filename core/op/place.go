@@ -4,6 +4,7 @@ import (
 	"orghub/core/fault"
 	"orghub/core/graph"
 	"orghub/core/store"
+	"strings"
 )
 
 // Place puts an entity in the call's workspace, under the parent that ref
@@ -30,10 +31,11 @@ func (c *Call) Place(v *store.View, e *graph.Entity, ref string) (parent *graph.
 	if err != nil {
 		return nil, err
 	}
-	path := e.Ref()
+	var path strings.Builder
+	path.WriteString(e.Ref())
 	for _, ancestor := range append([]*graph.Entity{parent}, above...) {
-		if path += " under " + ancestor.Ref(); ancestor.ID == e.ID {
-			return nil, fault.Invalid("parent_id", "would make a cycle: %s; choose a parent outside it", path)
+		if path.WriteString(" under " + ancestor.Ref()); ancestor.ID == e.ID {
+			return nil, fault.Invalid("parent_id", "would make a cycle: %s; choose a parent outside it", path.String())
 		}
 	}
 	if len(above)+1 >= graph.MaxDepth {

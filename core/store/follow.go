@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -38,11 +39,10 @@ const (
 
 // Follow runs a follower until ctx ends. It first retries what it once parked.
 func (s *Store) Follow(ctx context.Context, f Follower) error {
-	err := s.follow(ctx, f)
-	if ctx.Err() != nil {
-		return nil
+	if err := s.follow(ctx, f); !errors.Is(err, context.Canceled) {
+		return fmt.Errorf("follow the log for %s: %w", f.Name, err)
 	}
-	return fmt.Errorf("follow the log for %s: %w", f.Name, err)
+	return nil
 }
 
 func (s *Store) follow(ctx context.Context, f Follower) error {

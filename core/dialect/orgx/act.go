@@ -30,9 +30,9 @@ type actArgs struct {
 	} `json:"artifact,omitzero"`
 	keyed
 
-	DryRun       bool           `json:"dry_run,omitzero" jsonschema:"-"`
-	Verification []string       `json:"verification,omitzero" jsonschema:"-"`
-	QualityScore *float64       `json:"quality_score,omitzero" max:"5" jsonschema:"-"`
+	DryRun       bool           `json:"dry_run,omitzero"`
+	Verification []string       `json:"verification,omitzero"`
+	QualityScore *float64       `json:"quality_score,omitzero" max:"5"`
 	Force        bool           `json:"force,omitzero" jsonschema:"-"` // accepted, and lifts no rule
 	Spec         jsontext.Value `json:"spec,omitzero" jsonschema:"-"`
 }

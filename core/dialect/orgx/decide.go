@@ -33,9 +33,9 @@ type decideArgs struct {
 	keyed
 
 	Summary  string `json:"summary,omitzero" jsonschema:"-"`
-	Blocking *bool  `json:"blocking,omitzero" jsonschema:"-"`
-	Note     string `json:"note,omitzero" jsonschema:"-"`
-	Reason   string `json:"reason,omitzero" jsonschema:"-"`
+	Blocking *bool  `json:"blocking,omitzero"`
+	Note     string `json:"note,omitzero"`
+	Reason   string `json:"reason,omitzero"`
 	OptionID string `json:"option_id,omitzero" jsonschema:"-"`
 }
 

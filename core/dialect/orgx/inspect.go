@@ -22,7 +22,7 @@ type inspectArgs struct {
 	ID       string   `json:"id"`
 	Hydrate  *bool    `json:"hydrate_context,omitzero"`
 	MaxChars int      `json:"max_chars,omitzero" max:"50000"`
-	Offset   int      `json:"offset,omitzero" jsonschema:"-"`
+	Offset   int      `json:"offset,omitzero"`
 }
 
 const (

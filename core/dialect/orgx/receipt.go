@@ -21,13 +21,13 @@ type evidence struct {
 	PRs      []string `json:"prs,omitzero"`
 	TestRuns []string `json:"test_runs,omitzero"`
 	Links    []string `json:"links,omitzero"`
-	Deploys  []string `json:"deploys,omitzero" jsonschema:"-"`
-	Notes    string   `json:"notes,omitzero" jsonschema:"-"`
+	Deploys  []string `json:"deploys,omitzero"`
+	Notes    string   `json:"notes,omitzero"`
 	Metrics  []struct {
 		Name  string         `json:"name"`
 		Value jsontext.Value `json:"value"`
 		Unit  string         `json:"unit,omitzero"`
-	} `json:"metrics,omitzero" jsonschema:"-"`
+	} `json:"metrics,omitzero"`
 }
 
 // checkable leaves out the notes, which are a claim and not evidence.
@@ -48,11 +48,11 @@ type receiptArgs struct {
 	Verification graph.Verification `json:"verification_status,omitzero"`
 	keyed
 
-	EntityType       string         `json:"entity_type,omitzero" jsonschema:"-"`
+	EntityType       string         `json:"entity_type,omitzero"`
 	ArtifactID       string         `json:"artifact_id,omitzero" jsonschema:"-"`
-	ArtifactType     string         `json:"artifact_type,omitzero" jsonschema:"-"`
-	AgentType        string         `json:"agent_type,omitzero" jsonschema:"-"`
-	BusinessOutcome  string         `json:"business_outcome,omitzero" jsonschema:"-"`
+	ArtifactType     string         `json:"artifact_type,omitzero"`
+	AgentType        string         `json:"agent_type,omitzero"`
+	BusinessOutcome  string         `json:"business_outcome,omitzero"`
 	Status           string         `json:"status,omitzero" enum:"completed,in_progress,failed,cancelled" jsonschema:"-"`
 	StartedAt        jsontext.Value `json:"started_at,omitzero" jsonschema:"-"`
 	ValidationRung   jsontext.Value `json:"validation_rung,omitzero" jsonschema:"-"`

@@ -16,18 +16,18 @@ import (
 var scaffoldTool = bridge.NewTool(bridge.Tool{
 	Name: "scaffold_initiative", AnyOf: []op.Scope{op.InitiativesWrite},
 	Description: "Create an initiative with its workstreams, milestones and tasks, all or nothing. " +
-		"Any node takes description, ref and depends_on (refs or ids), and a workstream may hold tasks directly. draft writes nothing.",
+		"depends_on takes refs or ids, and a workstream may hold tasks directly. draft writes nothing.",
 }, scaffold)
 
 // node holds what every level of a plan takes.
 type node struct {
 	Title       string   `json:"title,omitzero"`
 	Name        string   `json:"name,omitzero" jsonschema:"-"`
-	Ref         string   `json:"ref,omitzero" jsonschema:"-"`
-	Description string   `json:"description,omitzero" jsonschema:"-"`
+	Ref         string   `json:"ref,omitzero"`
+	Description string   `json:"description,omitzero"`
 	Summary     string   `json:"summary,omitzero" jsonschema:"-"`
-	DependsOn   []string `json:"depends_on,omitzero" jsonschema:"-"`
-	DueDate     string   `json:"due_date,omitzero" jsonschema:"-"`
+	DependsOn   []string `json:"depends_on,omitzero"`
+	DueDate     string   `json:"due_date,omitzero"`
 	Status      string   `json:"status,omitzero" jsonschema:"-"`
 	Labels      []string `json:"labels,omitzero" jsonschema:"-"`
 
@@ -40,7 +40,7 @@ type taskNode struct {
 	Type         string         `json:"type,omitzero" enum:"research,create,review,implement"`
 	Priority     graph.Priority `json:"priority,omitzero"`
 	Agents       []string       `json:"assigned_agent_ids,omitzero" jsonschema:"-"`
-	NeedsSignoff bool           `json:"needs_signoff,omitzero" jsonschema:"-"`
+	NeedsSignoff bool           `json:"needs_signoff,omitzero"`
 }
 
 type milestoneNode struct {

@@ -26,7 +26,7 @@ type searchArgs struct {
 	InitiativeID string   `json:"initiative_id,omitzero"`
 	Limit        int      `json:"limit,omitzero" max:"100"`
 	Cursor       string   `json:"cursor,omitzero"`
-	Offset       int      `json:"offset,omitzero" max:"400" jsonschema:"-"`
+	Offset       int      `json:"offset,omitzero" max:"400"`
 	Fields       []string `json:"fields,omitzero" jsonschema:"-"`
 }
 

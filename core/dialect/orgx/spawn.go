@@ -30,8 +30,8 @@ type spawnArgs struct {
 	MaxCostUSD   float64 `json:"max_cost_usd,omitzero"`
 	keyed
 
-	ExpectedArtifacts []string       `json:"expected_artifacts,omitzero" jsonschema:"-"`
-	ModelTier         string         `json:"model_tier,omitzero" enum:"standard,balanced,precision,local,sonnet,opus" jsonschema:"-"`
+	ExpectedArtifacts []string       `json:"expected_artifacts,omitzero"`
+	ModelTier         string         `json:"model_tier,omitzero" enum:"standard,balanced,precision,local,sonnet,opus"`
 	Model             string         `json:"model,omitzero" jsonschema:"-"`
 	Provider          jsontext.Value `json:"provider,omitzero" jsonschema:"-"`
 	BudgetMode        jsontext.Value `json:"budget_mode,omitzero" jsonschema:"-"`

@@ -40,12 +40,12 @@ type editable struct {
 	Body         *string      `json:"body,omitzero" jsonschema:"-"`
 	Content      *string      `json:"content,omitzero" jsonschema:"-"`
 	ParentID     string       `json:"parent_id,omitzero" jsonschema:"-"`
-	Assignee     *string      `json:"assignee,omitzero" jsonschema:"-"`
+	Assignee     *string      `json:"assignee,omitzero"`
 	Domain       *string      `json:"domain,omitzero" jsonschema:"-"`
-	NeedsSignoff *bool        `json:"needs_signoff,omitzero" jsonschema:"-"`
+	NeedsSignoff *bool        `json:"needs_signoff,omitzero"`
 	Level        *graph.Level `json:"automation_level,omitzero" jsonschema:"-"`
 	GoalIDs      []string     `json:"goal_ids,omitzero" jsonschema:"-"`
-	Metadata     metadata     `json:"metadata,omitzero" jsonschema:"-"`
+	Metadata     metadata     `json:"metadata,omitzero"`
 }
 
 type writeArgs struct {
