@@ -21,6 +21,8 @@ import (
 	"orghub/core/store"
 )
 
+const minProcessors = 4
+
 type serveFlags struct{ listen, plugins string }
 
 func (f *serveFlags) addTo(cmd *cobra.Command) {
@@ -35,6 +37,9 @@ func (f *serveFlags) start(ctx context.Context, dir settings.DataDir) (_ *hub.Hu
 			return nil, err
 		}
 	}
+	// A sync, or a page fault in Badger's memory maps, holds one of Go's
+	// processors while it waits for the disk. With few cores that stalls every call.
+	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), minProcessors))
 	return hub.Start(ctx, opts)
 }
 
@@ -67,6 +72,11 @@ func openDashboard(ctx context.Context, t *terminal, flags serveFlags) (err erro
 	if token, err := agentToken(); err != nil || token != "" {
 		return errors.New("the dashboard is the owner's, and ORGHUB_TOKEN makes this an agent; see `orghub --help` for the commands")
 	}
+	if !hasWindow && hasScreen() {
+		if err := handOverToWindow(); err != nil {
+			return fmt.Errorf("start the window: %w", err)
+		}
+	}
 	dir, err := t.dataDir()
 	if err != nil {
 		return err
@@ -83,7 +93,7 @@ func openDashboard(ctx context.Context, t *terminal, flags serveFlags) (err erro
 	}
 
 	switch {
-	case canShowWindow():
+	case hasWindow && hasScreen():
 		return showWindow(ctx, &httputil.ReverseProxy{Rewrite: func(*httputil.ProxyRequest) {}, Transport: client.NewLink(dir)})
 	case h == nil:
 		return signIn(ctx, t, true)
@@ -93,6 +103,10 @@ func openDashboard(ctx context.Context, t *terminal, flags serveFlags) (err erro
 	}
 	<-ctx.Done()
 	return nil
+}
+
+func hasScreen() bool {
+	return runtime.GOOS != "linux" || os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != ""
 }
 
 func openCommand(t *terminal) *cobra.Command {
@@ -116,8 +130,7 @@ func signIn(ctx context.Context, t *terminal, open bool) error {
 // offer prints a sign-in link, and opens it if there is a screen to open it on.
 func offer(t *terminal, link string, open bool) error {
 	err := t.show(map[string]string{"url": link}, func() { t.say("Sign in to the dashboard with this link, which works once:\n\n  %s\n", link) })
-	hasScreen := runtime.GOOS != "linux" || os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != ""
-	if open && hasScreen && !t.json {
+	if open && hasScreen() && !t.json {
 		opened := make(chan struct{})
 		go func() {
 			defer close(opened)

@@ -8,8 +8,8 @@ import (
 	"net/http"
 )
 
-// canShowWindow is false: this build has no window, and so needs no C libraries.
-func canShowWindow() bool { return false }
+// hasWindow is false, so this build needs no C libraries.
+const hasWindow = false
 
 func showWindow(context.Context, http.Handler) error {
 	return errors.New(`this build has no window; "make build" makes one that has`)

@@ -7,13 +7,19 @@ output=$1
 ldflags="-s -w -X orghub/core/hub.Version=$2"
 tags=$3
 
+headless() { CGO_ENABLED=0 go build -ldflags "$ldflags" -o "$1" ./app; }
+desktop() { CGO_ENABLED=1 go build -tags "$tags" -ldflags "$ldflags" -o "$1" ./app; }
+
+rm -f "$output-window"
 if ! "$(dirname "$0")/system-packages.sh" window; then
 	echo 'Building without the window; orghub will use your browser.' >&2
-	exec env CGO_ENABLED=0 go build -ldflags "$ldflags" -o "$output" ./app
-fi
-
-if [ "$(uname -s)" = Darwin ]; then
+	headless "$output"
+elif [ "$(uname -s)" = Darwin ]; then
 	# Wails uses this framework, and leaves linking it to its own build command.
 	export CGO_LDFLAGS="${CGO_LDFLAGS:-} -framework UniformTypeIdentifiers"
+	desktop "$output"
+else
+	# See app/handover_linux.go for why there are two.
+	headless "$output"
+	desktop "$output-window"
 fi
-exec env CGO_ENABLED=1 go build -tags "$tags" -ldflags "$ldflags" -o "$output" ./app

@@ -15,7 +15,7 @@ import (
 const (
 	// followPause gathers a burst of writes into one read of the log. A search
 	// does not wait for it.
-	followPause = 20 * time.Millisecond
+	followPause = 100 * time.Millisecond
 	followBatch = 512
 )
 
@@ -130,18 +130,15 @@ func (f *follower) applyLog(v *store.View) error {
 	if err != nil || len(changes) == 0 {
 		return err
 	}
-	textChanged := make(map[string]bool, len(changes))
 	for _, c := range changes {
-		if slices.Contains(searchable, c.Type) {
-			textChanged[c.EntityID] = textChanged[c.EntityID] || changesText(c)
+		if !slices.Contains(searchable, c.Type) {
+			continue
 		}
-	}
-	for id, changed := range textChanged {
-		e, err := v.Get(id)
+		e, err := v.Changed(c)
 		if err != nil {
 			return err
 		}
-		if err := update(f.indexOf(e.WorkspaceID), e, changed); err != nil {
+		if err := update(f.indexOf(e.WorkspaceID), e, changesText(c)); err != nil {
 			return err
 		}
 	}

@@ -105,8 +105,19 @@ func (p postings) all() iter.Seq2[int, uint16] {
 
 // find returns the frequency code of the record at a place in the block.
 func (b *block) find(place uint16) (code uint16, found bool) {
-	i, _ := slices.BinarySearch(b.entries, place<<frequencyBits)
-	if i == len(b.entries) || b.entries[i]>>frequencyBits != place {
+	// Records spread evenly over a block, so the place says where to look. That
+	// touches one or two cache lines, where a search from the middle touches seven.
+	want := place << frequencyBits
+	low := int(place) * len(b.entries) / blockSize
+	high := low
+	for step := 8; low > 0 && b.entries[low] > want; step *= 2 {
+		low, high = max(low-step, 0), low
+	}
+	for step := 8; high < len(b.entries) && b.entries[high] < want; step *= 2 {
+		low, high = high, min(high+step, len(b.entries))
+	}
+	i, _ := slices.BinarySearch(b.entries[low:high], want)
+	if i += low; i == len(b.entries) || b.entries[i]>>frequencyBits != place {
 		return 0, false
 	}
 	return b.entries[i] & frequencyMask, true

@@ -8,7 +8,8 @@ const maxQueryTerms = 256
 // A Query is what someone typed, analysed. It has no syntax: a record matches
 // if it has any of the words.
 type Query struct {
-	terms []string
+	terms    []string
+	openings *openings
 }
 
 // Parse analyses any text. Stop words are dropped unless there is nothing else.
@@ -28,7 +29,7 @@ func Parse(text string) Query {
 		}
 	}
 	if len(telling) == 0 {
-		return Query{terms: common}
+		telling = common
 	}
-	return Query{terms: telling}
+	return Query{telling, openingsOf(telling)}
 }

@@ -35,11 +35,11 @@ type match struct {
 // Snippet returns the passage with the most of the query's terms, or the
 // beginning of the text if it has none.
 func (q Query) Snippet(text string) Snippet {
-	matches := q.matches(nil, text, 0, runeStart(text, headBytes))
+	matches := q.matches(make([]match, 0, 8), text, 0, runeStart(text, headBytes))
 	if len(text) > headBytes {
 		matches = q.sample(matches, text)
 	}
-	slices.SortFunc(matches, func(a, b match) int { return cmp.Compare(a.start, b.start) })
+	slices.SortFunc(matches, byStart)
 
 	start, matched := 0, 0
 	if best := densest(matches); len(best) > 0 {
@@ -48,17 +48,46 @@ func (q Query) Snippet(text string) Snippet {
 			start = breakNear(text, min(best[0].start-leadBytes, len(text)-snippetBytes), best[0].start)
 		}
 	}
-	return render(text, start, breakNear(text, start+snippetBytes, min(matched, start+snippetBytes)), matches)
+	return q.render(text, start, breakNear(text, start+snippetBytes, min(matched, start+snippetBytes)))
 }
 
-// matches appends the matches in text[from:to].
+// matches appends the matches in text[from:to]. Only the stretches between
+// spaces that hold the opening of some term are broken into words.
 func (q Query) matches(found []match, text string, from, to int) []match {
-	for w := range words(text[from:to]) {
-		if term := q.termOf(text[from+w.start : from+w.end]); term >= 0 {
-			found = append(found, match{from + w.start, from + w.end, term})
+	for i := from; i < to; i++ {
+		if text[i] < utf8.RuneSelf && !q.openings[opening(text[i], text[min(i+1, to-1)])] {
+			continue
+		}
+		start := from + strings.LastIndexByte(text[from:i], ' ') + 1
+		for i < to && text[i] != ' ' {
+			i++
+		}
+		for w := range words(text[start:i]) {
+			if term := q.termOf(text[start+w.start : start+w.end]); term >= 0 {
+				found = append(found, match{start + w.start, start + w.end, term})
+			}
 		}
 	}
 	return found
+}
+
+// openings marks the pairs of ASCII characters that a query's words can start with.
+type openings [1 << 10]bool
+
+// opening ignores case, and lets some unrelated characters share a place.
+func opening(first, second byte) int { return int(first&31)<<5 | int(second&31) }
+
+func openingsOf(terms []string) *openings {
+	marked := new(openings)
+	for _, term := range terms {
+		for second := range byte(32) {
+			// The second letter is unsure in a short term, and may be a joiner in any.
+			if r := root(term); len(r) < 2 || second == r[1]&31 || strings.ContainsFunc("_-.'", func(j rune) bool { return byte(j)&31 == second }) {
+				marked[opening(term[0], second)] = true
+			}
+		}
+	}
+	return marked
 }
 
 // termOf returns the position of the word's term in the query, or -1.
@@ -163,39 +192,38 @@ func runeStart(text string, i int) int {
 }
 
 // render puts text[start:end] on one line and places the matches in it.
-func render(text string, start, end int, matches []match) Snippet {
-	var line strings.Builder
-	line.Grow(end - start + 2*len("…"))
-	var highlights [][2]int
-	length, spaced, matchEnd := 0, false, 0
+func (q Query) render(text string, start, end int) Snippet {
+	line := oneLine(text[start:end])
 	if start > 0 {
-		line.WriteRune('…')
-		length++
-	}
-	lead := length
-	for i, r := range text[start:end] {
-		if unicode.IsSpace(r) {
-			spaced = length > lead
-			continue
-		}
-		if spaced {
-			line.WriteByte(' ')
-			length, spaced = length+1, false
-		}
-		for ; len(matches) > 0 && matches[0].start <= start+i; matches = matches[1:] {
-			matchEnd = max(matchEnd, matches[0].end)
-		}
-		if start+i < matchEnd {
-			if last := len(highlights) - 1; last < 0 || highlights[last][1] < length {
-				highlights = append(highlights, [2]int{length, length})
-			}
-			highlights[len(highlights)-1][1]++
-		}
-		line.WriteRune(r)
-		length++
+		line = "…" + line
 	}
 	if end < len(text) {
-		line.WriteRune('…')
+		line += "…"
 	}
-	return Snippet{line.String(), highlights}
+	matches := q.matches(make([]match, 0, 8), line, 0, len(line))
+	slices.SortFunc(matches, byStart)
+
+	snippet := Snippet{Text: line}
+	at, position := 0, 0 // the same place, in bytes and in code points
+	for _, m := range matches {
+		if m.start > at || snippet.Highlights == nil {
+			at, position = m.start, position+utf8.RuneCountInString(line[at:m.start])
+			snippet.Highlights = append(snippet.Highlights, [2]int{position, position})
+		}
+		if m.end > at {
+			at, position = m.end, position+utf8.RuneCountInString(line[at:m.end])
+			snippet.Highlights[len(snippet.Highlights)-1][1] = position
+		}
+	}
+	return snippet
 }
+
+func oneLine(text string) string {
+	text = strings.TrimSpace(strings.ToValidUTF8(text, "\ufffd"))
+	if strings.Contains(text, "  ") || strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' && unicode.IsSpace(r) }) {
+		return strings.Join(strings.Fields(text), " ")
+	}
+	return text
+}
+
+func byStart(a, b match) int { return cmp.Compare(a.start, b.start) }

@@ -31,7 +31,7 @@ const (
 	followBatch    = 512
 	followAttempts = 4
 	// followPause gathers a burst of writes into one read of the log.
-	followPause = 20 * time.Millisecond
+	followPause = 50 * time.Millisecond
 	// cursorLag is how many changes a follower may be ahead of its saved place.
 	// Saving it more often would put a sync of its own behind every write.
 	cursorLag = 1000

@@ -76,7 +76,7 @@ func (v *View) scanEntities(q Query) ([]hit, error) {
 	prefix := entityPrefix(q.Workspace, q.Types[0])
 	c := v.cursorFrom(prefix, olderThan(prefix, q.Before))
 	defer c.close()
-	var hits []hit
+	hits := make([]hit, 0, min(q.Limit, 500)+1)
 	for size := 0; c.valid(); c.next() {
 		value, err := c.value()
 		if err != nil {

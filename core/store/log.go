@@ -14,9 +14,9 @@ import (
 	"orghub/core/graph"
 )
 
-func lastSeq(db *badger.DB) uint64 {
-	txn := db.NewTransaction(false)
-	defer txn.Discard()
+func (s *Store) lastSeq() uint64 {
+	txn := s.begin(false)
+	defer s.end(txn)
 	it := txn.NewIterator(badger.IteratorOptions{Prefix: []byte(logPrefix), Reverse: true})
 	defer it.Close()
 	if it.Seek([]byte(logKey(math.MaxUint64))); !it.Valid() {
@@ -64,6 +64,14 @@ func decodeChange(value []byte) (*graph.Change, error) {
 		return nil, fmt.Errorf("decode a change: %w", err)
 	}
 	return change, nil
+}
+
+// Changed returns the entity that a change is about, as it stands now.
+func (v *View) Changed(c *graph.Change) (*graph.Entity, error) {
+	if c.Action == graph.Created && c.Type != graph.Workspace {
+		return v.At(c.WorkspaceID, c.Type, c.Seq)
+	}
+	return v.Get(c.EntityID)
 }
 
 // ChangesAfter yields the changes of every workspace after seq, oldest first.

@@ -36,8 +36,9 @@ type Store struct {
 	freeBytes func(dir string) (uint64, error)
 
 	writer
-	seq     atomic.Uint64 // the latest synced change
-	changed atomic.Pointer[chan struct{}]
+	versions versions
+	seq      atomic.Uint64 // the latest synced change
+	changed  atomic.Pointer[chan struct{}]
 
 	open    sync.RWMutex // held for reading by every call, so that Close waits for them
 	closed  bool
@@ -59,7 +60,7 @@ func Open(dir string, opts Options) (*Store, error) {
 	if s.now == nil {
 		s.now = time.Now
 	}
-	s.turn = make(chan struct{}, 1)
+	s.turn, s.grown = make(chan struct{}, 1), make(chan struct{}, 1)
 	s.changed.Store(new(make(chan struct{})))
 	if err := s.checkSpace(minFreeToOpen); err != nil {
 		return nil, err
@@ -72,8 +73,11 @@ func Open(dir string, opts Options) (*Store, error) {
 		return nil, err
 	}
 	s.db = db
-	s.seq.Store(lastSeq(db))
+	s.versions.latest, s.versions.readers = db.MaxVersion(), map[uint64]int{}
+	db.SetDiscardTs(s.versions.latest)
+	s.seq.Store(s.lastSeq())
 	s.chores.Go(s.collectGarbage)
+	s.chores.Go(s.keepPagesSmall)
 	return s, nil
 }
 
@@ -90,7 +94,7 @@ func openBadger(dir string) (*badger.DB, error) {
 	// A kill can leave an empty memtable file and an empty value log file. Each
 	// fails one Open, which also repairs it. Badger reports errors as plain text.
 	for range 3 {
-		if db, err = badger.Open(opts); err == nil || !strings.Contains(err.Error(), "Create a new file") {
+		if db, err = badger.OpenManaged(opts); err == nil || !strings.Contains(err.Error(), "Create a new file") {
 			break
 		}
 	}

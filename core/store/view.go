@@ -31,8 +31,8 @@ func (s *Store) View(read func(*View) error) error {
 	if s.closed {
 		return errClosed
 	}
-	txn := s.db.NewTransaction(false)
-	defer txn.Discard()
+	txn := s.begin(false)
+	defer s.end(txn)
 	return read(&View{txn: txn, now: s.Now()})
 }
 
@@ -60,7 +60,7 @@ func (v *View) get(key string) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read the store: %w", err)
 	}
-	return item.ValueCopy([]byte{})
+	return item.ValueCopy(make([]byte, 0, item.ValueSize()))
 }
 
 func (v *View) encodedAt(key string) (graph.Encoded, error) {

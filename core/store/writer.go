@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -28,6 +29,11 @@ type writer struct {
 	turn    chan struct{} // full while someone is committing
 	queueMu sync.Mutex
 	queue   []*command
+	crowded bool  // the last turn found more than one command waiting
+	broken  error // set for good by a commit that failed
+
+	grown     chan struct{} // tells keepPagesSmall to look again
+	sinceLook int
 }
 
 type command struct {
@@ -66,11 +72,14 @@ func (s *Store) Update(ctx context.Context, by By, run func(*Tx) error) error {
 	select {
 	case <-cmd.done:
 	case s.turn <- struct{}{}:
-		runtime.Gosched() // lets callers that are about to queue share this sync
+		if s.crowded {
+			runtime.Gosched() // lets callers that are about to queue share this sync
+		}
 		s.queueMu.Lock()
 		waiting := s.queue
 		s.queue = nil
 		s.queueMu.Unlock()
+		s.crowded = len(waiting) > 1
 		for len(waiting) > 0 {
 			waiting = s.commit(waiting)
 		}
@@ -83,15 +92,16 @@ func (s *Store) Update(ctx context.Context, by By, run func(*Tx) error) error {
 // and returns the rest. Failed commands wait for the sync too, because their
 // error may rest on what an earlier command of the batch wrote.
 func (s *Store) commit(commands []*command) (rest []*command) {
-	b := batch{txn: s.db.NewTransaction(true), seq: s.seq.Load(), now: s.Now()}
-	defer b.txn.Discard()
+	b := batch{txn: s.begin(true), seq: s.seq.Load(), now: s.Now()}
+	defer s.end(b.txn)
 
-	ran, err := len(commands), s.CheckSpace()
+	ran, err := len(commands), cmp.Or(s.broken, s.CheckSpace())
 	if err == nil {
 		ran, err = b.fill(commands)
 	}
-	if err == nil {
-		err = b.txn.Commit()
+	if err == nil && b.size > 0 {
+		err = s.publish(b.txn)
+		s.noteGrowth(b.size)
 	}
 	if err == nil && b.seq > s.seq.Load() {
 		s.seq.Store(b.seq)

@@ -1,0 +1,6 @@
+//go:build !linux
+
+package main
+
+// handOverToWindow does nothing here, where one program is quick to start.
+func handOverToWindow() error { return nil }
