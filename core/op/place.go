@@ -1,10 +1,11 @@
 package op
 
 import (
+	"strings"
+
 	"orghub/core/fault"
 	"orghub/core/graph"
 	"orghub/core/store"
-	"strings"
 )
 
 // Place puts an entity in the call's workspace, under the parent that ref
