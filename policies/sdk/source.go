@@ -1,0 +1,10 @@
+//go:build !wasip1
+
+package sdk
+
+import "embed"
+
+// Source is the SDK's own code, which "orghub policy new" copies into a project.
+//
+//go:embed abi.go export_wasip1.go helpers.go policy.go
+var Source embed.FS
