@@ -139,8 +139,18 @@ func TestABrokenModuleDeniesByName(t *testing.T) {
 			if len(got.Steps) != 2 || !strings.Contains(got.Steps[1].Error, tt.cause) {
 				t.Errorf("steps = %+v, want the chain to end with %q", got.Steps, tt.cause)
 			}
-			if w := host.health.Warnings(); len(w) != 1 || !strings.Contains(w[0].Remedy, filepath.Join(dir, "bad.wasm")) {
-				t.Errorf("warnings = %+v, want one that says which file to move", w)
+			if w := host.health.Warnings(); len(w) != 1 || !strings.Contains(w[0].Remedy, "orghub policy off bad.wasm") {
+				t.Errorf("warnings = %+v, want one that says how to switch it off", w)
+			}
+
+			for _, mode := range []Mode{Shadow, Off} {
+				host.Configure(Config{Modes: map[string]Mode{"bad.wasm": mode}})
+				if got := evaluate(t, host, autoLevel); got.Outcome != sdk.Allow || got.Level != sdk.Auto {
+					t.Errorf("in mode %s, verdict = %+v, want allow and auto", mode, got)
+				}
+				if w := host.health.Warnings(); len(w) > 0 {
+					t.Errorf("in mode %s, warnings = %+v, want none", mode, w)
+				}
 			}
 		})
 	}
@@ -229,10 +239,10 @@ func TestAClosedHostDenies(t *testing.T) {
 
 func TestADamagedCacheIsDiscarded(t *testing.T) {
 	cache := t.TempDir()
-	src := source{name: "quiet.wasm", path: "quiet.wasm", read: func() ([]byte, error) { return answering(`{}`), nil }}
+	src := fileSource(filepath.Join(folder(t, map[string][]byte{"quiet.wasm": answering(`{}`)}), "quiet.wasm"))
 	load := func() {
-		m := loadModule(t.Context(), src, cache)
-		if _, err := m.evaluate(t.Context(), claim); err != nil {
+		m := loadModule(t.Context(), src, cacheDir(cache), nil)
+		if _, err := m.evaluate(t.Context(), claim, nil); err != nil {
 			t.Errorf("evaluate: %v", err)
 		}
 		if err := m.close(t.Context()); err != nil {

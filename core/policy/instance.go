@@ -2,12 +2,15 @@ package policy
 
 import (
 	"context"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
+
+	"orghub/policies/builtin"
 )
 
 // An instance is a running copy of a module. It serves one call at a time, and
@@ -16,13 +19,21 @@ type instance struct {
 	guest           api.Module
 	alloc, evaluate api.Function
 	stderr          stderrHead
+	rules           *builtin.Rules // what it was started with; nil for a plugin
 }
 
-// instantiate grants nothing: by default wazero gives a guest no files, sockets,
+// instantiate grants nothing but rules: by default wazero gives a guest no files, sockets,
 // arguments or environment, and a fake clock and random source.
-func (s *sandbox) instantiate(ctx context.Context, limit timeLimit) (*instance, error) {
-	inst := new(instance)
+func (s *sandbox) instantiate(ctx context.Context, limit timeLimit, rules *builtin.Rules) (*instance, error) {
+	inst := &instance{rules: rules}
 	config := wazero.NewModuleConfig().WithName("").WithStartFunctions("_initialize").WithStderr(&inst.stderr)
+	if rules != nil {
+		encoded, err := json.Marshal(rules)
+		if err != nil {
+			return nil, fmt.Errorf("its rules cannot be encoded: %w", err)
+		}
+		config = config.WithEnv(builtin.RulesVariable, string(encoded))
+	}
 	err := limit.run(ctx, func(ctx context.Context) error {
 		guest, err := s.runtime.InstantiateModule(ctx, s.compiled, config)
 		if err != nil {

@@ -8,54 +8,55 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"sync"
 	"time"
 
-	"orghub/core/health"
+	"orghub/policies/builtin"
 	"orghub/policies/sdk"
 )
-
-var errClosed = errors.New("the hub is shutting down")
 
 // A module is one link of the chain: a pool of instances, or the reason there is none.
 type module struct {
 	source
 
-	hash    string
-	loadErr error
-	sandbox *sandbox
-	busy    chan struct{} // one token for each instance in use
+	hash     string
+	size     int64
+	loadedAt time.Time
+	loadErr  error
+	sandbox  *sandbox
+	busy     chan struct{} // one token for each instance in use
+	stats    stats
 
 	mu   sync.Mutex
 	idle []*instance
 }
 
 // loadModule always returns a module: one that will not load keeps its place
-// in the chain, and denies.
-func loadModule(ctx context.Context, src source, cacheDir string) *module {
+// in the chain, and denies. It returns old, which may be nil, if that has the same code.
+func loadModule(ctx context.Context, src source, cache cacheDir, old *module) *module {
 	m := &module{source: src, busy: make(chan struct{}, maxInstances)}
-	if err := m.load(ctx, cacheDir); err != nil {
+	code, err := src.read()
+	if err == nil {
+		sum := sha256.Sum256(code)
+		m.hash, m.size = hex.EncodeToString(sum[:]), int64(len(code))
+		if old != nil && old.loadErr == nil && old.hash == m.hash {
+			return old
+		}
+		err = m.start(ctx, code, cache)
+	}
+	if err != nil {
 		m.loadErr = fmt.Errorf("it will not load: %w", err)
 	}
+	m.loadedAt = time.Now()
 	return m
 }
 
-func (m *module) load(ctx context.Context, cacheDir string) error {
-	code, err := m.read()
-	if err != nil {
-		return err
-	}
-	sum := sha256.Sum256(code)
-	m.hash = hex.EncodeToString(sum[:])
-	if cacheDir != "" {
-		cacheDir = filepath.Join(cacheDir, m.hash)
-	}
-	if m.sandbox, err = newSandbox(ctx, code, cacheDir, m.trusted()); err != nil {
+func (m *module) start(ctx context.Context, code []byte, cache cacheDir) (err error) {
+	if m.sandbox, err = newSandbox(ctx, code, cache.folder(m.hash), m.trusted()); err != nil {
 		return err
 	}
 	// Starting it now finds an unknown import before any work depends on the module.
-	inst, err := m.take(ctx)
+	inst, err := m.take(ctx, nil)
 	if err != nil {
 		return err
 	}
@@ -63,10 +64,25 @@ func (m *module) load(ctx context.Context, cacheDir string) error {
 	return nil
 }
 
-func (m *module) evaluate(ctx context.Context, in sdk.Input) (sdk.Output, error) {
+// step asks the module, and records its answer or why there is none.
+func (m *module) step(ctx context.Context, in sdk.Input, rules *builtin.Rules) Step {
+	start := time.Now()
+	out, err := m.evaluate(ctx, in, rules)
+	step := Step{Module: m.name, Hash: m.hash, Output: out, Micros: time.Since(start).Microseconds()}
+	if err != nil {
+		step.Error = err.Error()
+	}
+	return step
+}
+
+func (m *module) evaluate(ctx context.Context, in sdk.Input, rules *builtin.Rules) (sdk.Output, error) {
 	if m.loadErr != nil {
 		return sdk.Output{}, m.loadErr
 	}
+	if !m.trusted() {
+		rules = nil
+	}
+	in.ABI = sdk.ABI
 	question, err := json.Marshal(in, jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return sdk.Output{}, fmt.Errorf("its input cannot be encoded: %w", err)
@@ -80,15 +96,15 @@ func (m *module) evaluate(ctx context.Context, in sdk.Input) (sdk.Output, error)
 
 	var out sdk.Output
 	err = patiently(ctx, m.budget(callBudget), func(limit timeLimit) (err error) {
-		out, err = m.ask(ctx, limit, question)
+		out, err = m.ask(ctx, limit, question, rules)
 		return err
 	})
 	return out, err
 }
 
 // ask makes one try on one instance, which goes back to the pool only if all went well.
-func (m *module) ask(ctx context.Context, limit timeLimit, question []byte) (sdk.Output, error) {
-	inst, err := m.take(ctx)
+func (m *module) ask(ctx context.Context, limit timeLimit, question []byte, rules *builtin.Rules) (sdk.Output, error) {
+	inst, err := m.take(ctx, rules)
 	if err != nil {
 		return sdk.Output{}, err
 	}
@@ -108,7 +124,7 @@ func (m *module) ask(ctx context.Context, limit timeLimit, question []byte) (sdk
 }
 
 // take returns the instance used last, whose memory is warmest, or starts one.
-func (m *module) take(ctx context.Context) (inst *instance, err error) {
+func (m *module) take(ctx context.Context, rules *builtin.Rules) (inst *instance, err error) {
 	m.mu.Lock()
 	if last := len(m.idle) - 1; last >= 0 {
 		inst, m.idle[last] = m.idle[last], nil
@@ -116,10 +132,15 @@ func (m *module) take(ctx context.Context) (inst *instance, err error) {
 	}
 	m.mu.Unlock()
 	if inst != nil {
-		return inst, nil
+		if inst.rules == rules {
+			return inst, nil
+		}
+		if err := inst.close(ctx); err != nil {
+			return nil, err
+		}
 	}
 	err = patiently(ctx, m.budget(startBudget), func(limit timeLimit) (err error) {
-		inst, err = m.sandbox.instantiate(ctx, limit)
+		inst, err = m.sandbox.instantiate(ctx, limit, rules)
 		return err
 	})
 	return inst, err
@@ -139,25 +160,18 @@ func (m *module) budget(forPlugin time.Duration) time.Duration {
 	return forPlugin
 }
 
-func (m *module) warning(err error) health.Warning {
-	remedy := fmt.Sprintf("Repair %s, or switch it off by moving it away, then restart the hub.", m.path)
-	if m.trusted() {
-		remedy = "Restart the hub. If that does not help, install orghub again."
+// trouble says why the module will not load or last failed, or is empty.
+func (m *module) trouble() string {
+	if m.loadErr != nil {
+		return m.loadErr.Error()
 	}
-	return health.Warning{
-		Code:     "policy_broken:" + m.name,
-		Severity: health.SeverityError,
-		Message:  fmt.Sprintf("The policy %s is broken and denies work: %v.", m.name, err),
-		Remedy:   remedy,
-	}
+	return m.stats.lastFailure()
 }
 
-// close must not overlap a call of evaluate.
+// close must follow the last call of evaluate.
 func (m *module) close(ctx context.Context) error {
-	box := m.sandbox
-	m.sandbox, m.idle, m.loadErr = nil, nil, errClosed
-	if box == nil {
+	if m.sandbox == nil {
 		return nil
 	}
-	return box.close(ctx)
+	return m.sandbox.close(ctx)
 }

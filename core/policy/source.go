@@ -14,52 +14,64 @@ import (
 // BuiltIn names the embedded module in verdicts. A plugin goes by its file name.
 const BuiltIn = "built-in"
 
-// A source is where a module's code comes from.
+// unreadableFolder names the stand-in for a plugin folder that cannot be listed.
+const unreadableFolder = "folder"
+
+// A source is where a module's code comes from, and how that file looked.
 type source struct {
 	name string
-	path string // empty for the built-in module
-	read func() ([]byte, error)
+	path string      // empty for the built-in module
+	info fs.FileInfo // nil for the built-in module, and if err is set
+	err  error       // why the file cannot be seen
 }
 
 // trusted reports whether the code is our own, which has no unbounded loop.
 func (s source) trusted() bool { return s.path == "" }
 
-func builtInSource() source {
-	return source{name: BuiltIn, read: func() ([]byte, error) { return policies.BuiltIn, nil }}
+// same reports whether the file looks untouched between two sightings.
+func (s source) same(t source) bool {
+	if s.name != t.name || s.info == nil || t.info == nil {
+		return s.name == t.name && s.info == nil && t.info == nil
+	}
+	return os.SameFile(s.info, t.info) && s.info.Size() == t.info.Size() &&
+		s.info.Mode() == t.info.Mode() && s.info.ModTime().Equal(t.info.ModTime())
 }
 
-// pluginSources lists the modules in dir by file name. A folder that cannot be
-// read may hold rules, so it stands in the chain as one broken module.
-func pluginSources(dir string) []source {
+func fileSource(path string) source {
+	info, err := os.Stat(path)
+	return source{name: filepath.Base(path), path: path, info: info, err: err}
+}
+
+// listSources returns the built-in module, then those in dir by file name. A folder
+// that cannot be read may hold rules, so it stands in the chain as one broken module.
+func listSources(dir string) []source {
+	sources := []source{{name: BuiltIn}}
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+		return sources
 	}
 	if err != nil {
-		return []source{{name: "folder", path: dir, read: func() ([]byte, error) { return nil, err }}}
+		return append(sources, source{name: unreadableFolder, path: dir, err: err})
 	}
-	var sources []source
 	for _, entry := range entries {
-		name := entry.Name()
 		// macOS leaves "._name.wasm" beside a file copied to another file system.
-		if strings.HasPrefix(name, ".") || !strings.EqualFold(filepath.Ext(name), ".wasm") {
-			continue
+		if name := entry.Name(); !strings.HasPrefix(name, ".") && strings.EqualFold(filepath.Ext(name), ".wasm") {
+			sources = append(sources, fileSource(filepath.Join(dir, name)))
 		}
-		path := filepath.Join(dir, name)
-		sources = append(sources, source{name: name, path: path, read: func() ([]byte, error) { return readPlugin(path) }})
 	}
 	return sources
 }
 
-func readPlugin(path string) ([]byte, error) {
-	info, err := os.Stat(path)
+func (s source) read() ([]byte, error) {
 	switch {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
+	case s.trusted():
+		return policies.BuiltIn, nil
+	case s.err != nil:
+		return nil, s.err
+	case !s.info.Mode().IsRegular():
 		return nil, errors.New("it is not a regular file")
-	case info.Size() > maxModuleBytes:
+	case s.info.Size() > maxModuleBytes:
 		return nil, fmt.Errorf("the file is larger than %d MiB", maxModuleBytes>>20)
 	}
-	return os.ReadFile(path)
+	return os.ReadFile(s.path)
 }

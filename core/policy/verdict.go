@@ -24,6 +24,7 @@ type Step struct {
 	Hash   string     `json:"hash"` // SHA-256 of the module; empty if it could not be read
 	Output sdk.Output `json:"output"`
 	Error  string     `json:"error,omitzero"`
+	Shadow bool       `json:"shadow,omitzero"` // recorded, not obeyed
 	Micros int64      `json:"micros"`
 }
 
@@ -34,9 +35,25 @@ var (
 	tiers    = []sdk.Tier{sdk.Opus, sdk.Sonnet, sdk.Local}
 )
 
-// add folds in a module's answer: it may reroute, but outcome and level only tighten.
-func (v *Verdict) add(step Step) {
+// newVerdict is what a chain has decided before any module has spoken.
+func newVerdict() Verdict { return Verdict{Outcome: sdk.Allow, Module: BuiltIn} }
+
+// add records a step, obeys it unless it is a shadow, and reports whether the chain goes on.
+func (v *Verdict) add(step Step) bool {
 	v.Steps = append(v.Steps, step)
+	switch {
+	case step.Shadow:
+	case step.Error != "":
+		v.fail(step)
+		return false
+	default:
+		v.obey(step)
+	}
+	return true
+}
+
+// obey folds in a module's answer: it may reroute, but outcome and level only tighten.
+func (v *Verdict) obey(step Step) {
 	out := step.Output
 	levelRefused := out.Level != "" && tighter(levels, v.Level, out.Level)
 
@@ -56,11 +73,9 @@ func (v *Verdict) add(step Step) {
 }
 
 // fail denies on behalf of a module that gave no usable answer.
-func (v *Verdict) fail(step Step, err error) {
-	step.Error = err.Error()
-	v.Steps = append(v.Steps, step)
+func (v *Verdict) fail(step Step) {
 	v.Outcome, v.Module = sdk.Deny, step.Module
-	v.Reason = fmt.Sprintf("the policy %s is broken, and a broken rule lets nothing through: %v", step.Module, err)
+	v.Reason = fmt.Sprintf("the policy %s is broken, and a broken rule lets nothing through: %s", step.Module, step.Error)
 	if v.Level != "" {
 		v.Level = sdk.Manual // the module might have lowered it
 	}

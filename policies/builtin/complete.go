@@ -10,24 +10,64 @@ import (
 const howToProve = "attach an artifact with a link or content, " +
 	"or submit a receipt with evidence (a pull request, a deploy, a test run or a measurement)"
 
+// Proof decides what it takes to call work done.
+type Proof struct {
+	Strictness Strictness `json:"strictness"`
+}
+
+// Strictness says how much proof is enough.
+type Strictness string
+
+// The degrees of strictness, loosest first.
+const (
+	ProofOff      Strictness = "off"
+	ProofEvidence Strictness = "evidence" // an artifact or receipt that can be checked
+	ProofVerified Strictness = "verified" // a receipt that can be checked, and whose verification passed
+)
+
+// Enum lists the values.
+func (Strictness) Enum() []string {
+	return []string{string(ProofOff), string(ProofEvidence), string(ProofVerified)}
+}
+
 // gateCompletion holds everyone but the owner to proof.
-func gateCompletion(in sdk.Input) sdk.Output {
+func (r Rules) gateCompletion(in sdk.Input) sdk.Output {
 	if in.Actor.Kind == "owner" {
 		return allow("the owner says it is done")
 	}
-	// Each task under a higher level passes this gate itself.
-	provenByTasks := in.Task.Type != "task" && in.Task.Tasks > 0
-
-	switch {
-	case latestVerification(in.Evidence) == "failed":
-		return deny("the latest verification failed; fix the work, then submit a receipt whose verification passed")
-	case !provenByTasks && !slices.ContainsFunc(in.Evidence, isProof):
-		return deny("done needs proof, and %s; %s", whatIsMissing(in.Evidence), howToProve)
-	case in.Task.NeedsSignoff:
-		return ask("it has proof and needs the owner's sign-off")
-	default:
-		return allow("it has proof that can be checked")
+	if objection := r.Proof.objection(in); objection != "" {
+		return deny("proof", "%s", objection)
 	}
+	proof := "it has proof that can be checked"
+	if r.Proof.Strictness == ProofOff {
+		proof = "it needs no proof"
+	}
+	if in.Task.NeedsSignoff && !r.Signoff.Off {
+		return ask("signoff", "%s, but waits for the owner's sign-off", proof)
+	}
+	return allow("%s", proof)
+}
+
+// objection says what the work lacks, or is empty if it has proof enough.
+func (p Proof) objection(in sdk.Input) string {
+	switch {
+	case p.Strictness == ProofOff:
+		return ""
+	case latestVerification(in.Evidence) == "failed":
+		return "the latest verification failed; fix the work, then submit a receipt whose verification passed"
+	case in.Task.Type != "task" && in.Task.Tasks > 0:
+		return "" // each task under a higher level passes this gate itself
+	case p.Strictness == ProofVerified && !slices.ContainsFunc(in.Evidence, isVerified):
+		return "done needs verified proof; submit a receipt with evidence whose verification passed"
+	case !slices.ContainsFunc(in.Evidence, isProof):
+		return fmt.Sprintf("done needs proof, and %s; %s", whatIsMissing(in.Evidence), howToProve)
+	default:
+		return ""
+	}
+}
+
+func isVerified(e sdk.Evidence) bool {
+	return e.Type == "receipt" && e.Checkable && e.Verification == "passed"
 }
 
 func latestVerification(newestFirst []sdk.Evidence) string {

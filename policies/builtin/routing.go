@@ -11,15 +11,16 @@ import (
 
 // Routing picks the tier of model for a task.
 type Routing struct {
-	Classes  []Class
-	Fallback sdk.Tier
+	Off      bool     `json:"off,omitzero"` // all work goes to the fallback, unless a tier is requested
+	Fallback sdk.Tier `json:"fallback" enum:"opus,sonnet,local"`
+	Classes  []Class  `json:"classes,omitzero"`
 }
 
 // A Class is a sort of work, known by words in a task's kind or title.
 type Class struct {
-	Name  string
-	Tier  sdk.Tier
-	Words []string // lower case and singular
+	Name  string   `json:"name"`
+	Tier  sdk.Tier `json:"tier" enum:"opus,sonnet,local"`
+	Words []string `json:"words"` // each matches in any case, and with a plural s
 }
 
 func (r Routing) route(in sdk.Input) sdk.Output {
@@ -37,6 +38,9 @@ func (r Routing) tier(in sdk.Input) (tier sdk.Tier, reason string) {
 	if tier := in.Requested.Tier; tier != "" {
 		return tier, fmt.Sprintf("the %s tier was requested", tier)
 	}
+	if r.Off {
+		return r.Fallback, fmt.Sprintf("routing by words is off, so it goes to %s", r.Fallback)
+	}
 	if class, _, ok := r.classify(in.Task.Kind); ok {
 		return class.Tier, fmt.Sprintf("the kind %q is %s work, which goes to %s", in.Task.Kind, class.Name, class.Tier)
 	}
@@ -51,8 +55,9 @@ func (r Routing) tier(in sdk.Input) (tier sdk.Tier, reason string) {
 func (r Routing) classify(text string) (class Class, word string, ok bool) {
 	for word := range strings.FieldsFuncSeq(strings.ToLower(text), isSeparator) {
 		singular := strings.TrimSuffix(word, "s")
+		matches := func(known string) bool { return strings.EqualFold(known, word) || strings.EqualFold(known, singular) }
 		for _, class := range r.Classes {
-			if slices.Contains(class.Words, word) || slices.Contains(class.Words, singular) {
+			if slices.ContainsFunc(class.Words, matches) {
 				return class, word, true
 			}
 		}

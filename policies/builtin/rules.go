@@ -4,15 +4,31 @@ package builtin
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
+	"slices"
 
 	"orghub/policies/sdk"
 )
 
 // Rules are the numbers and words that the built-in policies judge by.
 type Rules struct {
-	Routing Routing
-	Spawn   Spawn
+	Routing    Routing `json:"routing"`
+	Assignment Switch  `json:"assignment"` // a task runs only as its assignee
+	Rate       Rate    `json:"rate"`
+	Quality    Quality `json:"quality"`
+	Proof      Proof   `json:"proof"`
+	Signoff    Switch  `json:"signoff"` // a task marked for sign-off waits for the owner
 }
+
+// A Switch is a rule with nothing to tune.
+type Switch struct {
+	Off bool `json:"off,omitzero"`
+}
+
+// RulesVariable is the environment variable in which the module is given its
+// Rules as JSON, so that they are parsed once and not with every question.
+const RulesVariable = "RULES"
 
 // Default returns the rules as shipped.
 func Default() Rules {
@@ -32,14 +48,24 @@ func Default() Rules {
 				}},
 			},
 		},
-		Spawn: Spawn{
-			WorkspaceRunsPerHour: 60,
-			DomainRunsPerHour:    20,
-			MinScores:            3,
-			QualityBar:           3,
-			DomainQualityBars:    map[string]float64{"engineering": 4, "product": 4, "design": 4, "operations": 4},
+		Rate: Rate{WorkspacePerHour: 60, DomainPerHour: 20},
+		Quality: Quality{
+			MinScores:  3,
+			Bar:        3,
+			DomainBars: map[string]float64{"engineering": 4, "product": 4, "design": 4, "operations": 4},
 		},
+		Proof: Proof{Strictness: ProofEvidence},
 	}
+}
+
+// Clone returns a copy that shares no memory with r.
+func (r Rules) Clone() Rules {
+	r.Quality.DomainBars = maps.Clone(r.Quality.DomainBars)
+	r.Routing.Classes = slices.Clone(r.Routing.Classes)
+	for i, class := range r.Routing.Classes {
+		r.Routing.Classes[i].Words = slices.Clone(class.Words)
+	}
+	return r
 }
 
 // Evaluate answers any kind of question. It is an [sdk.Policy].
@@ -48,13 +74,13 @@ func (r Rules) Evaluate(in sdk.Input) sdk.Output {
 	case in.Kind == sdk.Routing:
 		return r.Routing.route(in)
 	case in.Kind == sdk.QualityGate && in.Moment == sdk.Spawn:
-		return r.Spawn.gate(in)
+		return r.gateSpawn(in)
 	case in.Kind == sdk.QualityGate && in.Moment == sdk.Complete:
-		return gateCompletion(in)
+		return r.gateCompletion(in)
 	case in.Kind == sdk.AutomationLevel:
 		return automationLevel(in)
 	default:
-		return deny("no built-in rule answers kind %q at moment %q", in.Kind, in.Moment)
+		return sdk.Output{Outcome: sdk.Deny, Reason: fmt.Sprintf("no built-in rule answers kind %q at moment %q", in.Kind, in.Moment)}
 	}
 }
 

@@ -8,44 +8,53 @@ import (
 	"orghub/policies/sdk"
 )
 
-// Spawn decides whether the hub may start a worker.
-type Spawn struct {
-	WorkspaceRunsPerHour int
-	DomainRunsPerHour    int
-	MinScores            int     // fewer say too little about a domain's quality
-	QualityBar           float64 // for a domain that has none of its own
-	DomainQualityBars    map[string]float64
+// Rate limits how many runs may be requested in an hour.
+type Rate struct {
+	Off              bool `json:"off,omitzero"`
+	WorkspacePerHour int  `json:"workspace_per_hour"`
+	DomainPerHour    int  `json:"domain_per_hour"`
 }
 
-func (s Spawn) gate(in sdk.Input) sdk.Output {
+// Quality asks the owner before a run in a domain whose recent scores are poor.
+type Quality struct {
+	Off        bool               `json:"off,omitzero"`
+	MinScores  int                `json:"min_scores"` // fewer say too little about a domain
+	Bar        float64            `json:"bar"`        // for a domain that has none of its own
+	DomainBars map[string]float64 `json:"domain_bars,omitzero"`
+}
+
+// gateSpawn decides whether the hub may start a worker.
+func (r Rules) gateSpawn(in sdk.Input) sdk.Output {
 	if in.Via != "run" {
 		return allow("a claim starts no worker")
 	}
 	assignee, agent := in.Task.Assignee, in.Agent.Name
 	domain := cmp.Or(in.Task.Domain, "this domain")
-	quality, bar := in.Agent.DomainQuality, s.bar(in.Task.Domain)
+	quality, bar := in.Agent.DomainQuality, r.Quality.bar(in.Task.Domain)
 
 	switch {
-	case assignee != "" && agent != "" && !strings.EqualFold(assignee, agent):
-		return deny("the task is assigned to %s, not %s; run it as %[1]s or reassign it", assignee, agent)
-	case in.Rate.Workspace >= s.WorkspaceRunsPerHour:
-		return deny("the workspace has had %d runs in the last hour and the limit is %d; try again later",
-			in.Rate.Workspace, s.WorkspaceRunsPerHour)
-	case in.Rate.Domain >= s.DomainRunsPerHour:
-		return deny("%s has had %d runs in the last hour and the limit is %d; try again later",
-			domain, in.Rate.Domain, s.DomainRunsPerHour)
-	case quality.Scores >= s.MinScores && quality.Average < bar:
+	case !r.Assignment.Off && assignee != "" && agent != "" && !strings.EqualFold(assignee, agent):
+		return deny("assignment", "the task is assigned to %s, not %s; run it as %[1]s or reassign it", assignee, agent)
+	case !r.Rate.Off && in.Rate.Workspace >= r.Rate.WorkspacePerHour:
+		return deny("rate", "the workspace has had %d runs in the last hour and the limit is %d; try again later",
+			in.Rate.Workspace, r.Rate.WorkspacePerHour)
+	case !r.Rate.Off && in.Rate.Domain >= r.Rate.DomainPerHour:
+		return deny("rate", "%s has had %d runs in the last hour and the limit is %d; try again later",
+			domain, in.Rate.Domain, r.Rate.DomainPerHour)
+	case !r.Quality.Off && quality.Scores >= r.Quality.MinScores && quality.Average < bar:
 		// Rounded down, so that a near miss does not read as meeting the bar.
-		return ask("the last %d quality scores in %s average %g, below the bar of %g",
+		return ask("quality", "the last %d quality scores in %s average %g, below the bar of %g",
 			quality.Scores, domain, math.Floor(quality.Average*100)/100, bar)
 	default:
 		return allow("assignment, rate and quality are in order")
 	}
 }
 
-func (s Spawn) bar(domain string) float64 {
-	if bar, ok := s.DomainQualityBars[strings.ToLower(domain)]; ok {
-		return bar
+func (q Quality) bar(domain string) float64 {
+	for name, bar := range q.DomainBars {
+		if strings.EqualFold(name, domain) {
+			return bar
+		}
 	}
-	return s.QualityBar
+	return q.Bar
 }

@@ -4,10 +4,22 @@
 package main
 
 import (
+	"encoding/json/v2"
+	"os"
+
 	"orghub/policies/builtin"
 	"orghub/policies/sdk"
 )
 
-func init() { sdk.Register(builtin.Default().Evaluate) }
+func init() {
+	rules := builtin.Default()
+	if tuned := os.Getenv(builtin.RulesVariable); tuned != "" {
+		rules = builtin.Rules{}
+		if err := json.Unmarshal([]byte(tuned), &rules); err != nil {
+			panic(err)
+		}
+	}
+	sdk.Register(rules.Evaluate)
+}
 
 func main() {}
