@@ -24,6 +24,7 @@ type Change struct {
 	Number   int64  `json:"number,omitzero"`
 	Title    string `json:"title" jsonschema:"The start of the entity's title after the change."`
 	Status   Status `json:"status" jsonschema:"The entity's status after the change."`
+	Hash     string `json:"hash,omitzero" jsonschema:"A policy's hash after the change."`
 	Revision int64  `json:"revision"`
 
 	Previous uint64                    `json:"previous,omitzero" jsonschema:"The same entity's change before this one."`

@@ -40,6 +40,7 @@ type Entity struct {
 	Priority     Priority `json:"priority,omitzero"`
 	URL          string   `json:"url,omitzero"`
 	Source       string   `json:"source,omitzero" jsonschema:"The file or system it was imported from."`
+	Hash         string   `json:"hash,omitzero" jsonschema:"The SHA-256 of a policy's module."`
 	Supersedes   string   `json:"supersedes,omitzero"`
 	SupersededBy string   `json:"superseded_by,omitzero"`
 

@@ -21,12 +21,14 @@ const (
 	Blocker    Type = "blocker"
 	Agent      Type = "agent"
 	Run        Type = "run"
+	Policy     Type = "policy"  // a module of the chain, so that its changes are in the log
+	Refusal    Type = "refusal" // a policy's no, kept with the work it stopped
 )
 
 // Types lists every type.
 var Types = []Type{
 	Workspace, Initiative, Workstream, Milestone, Task,
-	Note, Decision, Artifact, Receipt, Comment, Plan, Blocker, Agent, Run,
+	Note, Decision, Artifact, Receipt, Comment, Plan, Blocker, Agent, Run, Policy, Refusal,
 }
 
 // WorkTypes lists the levels of work, from the top down.
@@ -37,6 +39,10 @@ func (Type) Enum() []string { return names(Types...) }
 
 // IsWork reports whether the type is a level of the work hierarchy.
 func (t Type) IsWork() bool { return slices.Contains(WorkTypes, t) }
+
+// KeptByHub reports whether the type records what the hub saw or did, so that
+// no caller creates, edits or archives one.
+func (t Type) KeptByHub() bool { return t == Policy || t == Refusal }
 
 // IsGroup reports whether the type groups tasks and takes its status from them.
 func (t Type) IsGroup() bool { return t.IsWork() && t != Task }
@@ -77,6 +83,10 @@ const (
 	Draft            Status = "draft"
 	ChangesRequested Status = "changes_requested"
 	Queued           Status = "queued"
+
+	Shadow Status = "shadow"
+	Off    Status = "off"
+	Broken Status = "broken"
 )
 
 var workStatuses = []Status{Todo, Planning, InProgress, InReview, Blocked, Done, Cancelled}
@@ -97,6 +107,8 @@ var statuses = map[Type][]Status{
 	Blocker:    {Active, Done},
 	Agent:      {Active},
 	Run:        {Queued, Cancelled},
+	Policy:     {Active, Shadow, Off, Broken},
+	Refusal:    {Recorded},
 }
 
 // Statuses lists what an entity of this type may be, its default first.
@@ -105,7 +117,7 @@ func (t Type) Statuses() []Status { return statuses[t] }
 // Enum lists the values a door accepts.
 func (Status) Enum() []string {
 	return names(Planning, Todo, InProgress, InReview, Blocked, Done, Cancelled,
-		Pending, Approved, Declined, Recorded, Superseded, Active, Draft, ChangesRequested, Queued)
+		Pending, Approved, Declined, Recorded, Superseded, Active, Draft, ChangesRequested, Queued, Shadow, Off, Broken)
 }
 
 // Closed reports whether work in this status is over.

@@ -21,6 +21,7 @@ import (
 	"orghub/core/dialect/orgx"
 	"orghub/core/graph"
 	"orghub/core/health"
+	"orghub/core/judge"
 	"orghub/core/op"
 	"orghub/core/policy"
 	"orghub/core/settings"
@@ -59,6 +60,8 @@ type Hub struct {
 	gate     *access.Gate
 	catalog  *op.Catalog
 
+	modulesChanged chan struct{}
+
 	life    context.Context // ends when the hub should stop
 	stop    context.CancelFunc
 	workers sync.WaitGroup
@@ -86,11 +89,9 @@ func Start(ctx context.Context, opts Options) (_ *Hub, err error) {
 	if err != nil {
 		return nil, err
 	}
-	h.policies, err = policy.Open(policy.Options{CacheDir: cmp.Or(opts.PolicyCache, opts.Data.PolicyCache()), PluginDir: plugins, Health: h.health})
-	if err != nil {
+	if err := h.openPolicies(cmp.Or(opts.PolicyCache, opts.Data.PolicyCache()), plugins); err != nil {
 		return nil, err
 	}
-	h.undo = append(h.undo, h.policies.Close)
 	listener, err := listen(ctx, opts.Listen)
 	if err != nil {
 		return nil, err
@@ -134,6 +135,24 @@ func (h *Hub) prepare(namedPlugins string) (workspace, plugins string, err error
 		err = h.store.Update(h.life, store.ByHub, func(tx *store.Tx) error { return settings.PluginDir.Set(tx, plugins) })
 	}
 	return workspace, cmp.Or(plugins, h.data.Plugins()), err
+}
+
+func (h *Hub) openPolicies(cache, plugins string) error {
+	config, err := h.store.Read(judge.Config.Get)
+	if err != nil {
+		return err
+	}
+	h.modulesChanged = make(chan struct{}, 1)
+	h.policies, err = policy.Open(policy.Options{CacheDir: cache, PluginDir: plugins, Health: h.health, Config: config, Changed: func() {
+		select {
+		case h.modulesChanged <- struct{}{}:
+		default:
+		}
+	}})
+	if err == nil {
+		h.undo = append(h.undo, h.policies.Close)
+	}
+	return err
 }
 
 func checkLoopback(address string) error {

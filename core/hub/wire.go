@@ -19,7 +19,7 @@ import (
 // jobs by name, and starts nothing.
 func (h *Hub) wire() map[string]func(context.Context) error {
 	decisions := decision.New(h.store)
-	judges := judge.New(h.policies, decisions)
+	judges := judge.New(h.store, h.policies, decisions)
 	works := work.New(h.store, decisions, judges)
 	memories := memory.New(h.store, works)
 
@@ -28,7 +28,7 @@ func (h *Hub) wire() map[string]func(context.Context) error {
 
 	h.catalog = op.NewCatalog(h.store, h.link)
 	for _, feature := range []interface{ Register(*op.Catalog) }{
-		decisions, works, memories, activity.New(h.store, works), dispatch.New(judges, h.gate), transfer.New(h.store, works), h.gate,
+		decisions, judges, works, memories, activity.New(h.store, works), dispatch.New(judges, h.gate), transfer.New(h.store, works), h.gate,
 	} {
 		feature.Register(h.catalog)
 	}
@@ -38,6 +38,7 @@ func (h *Hub) wire() map[string]func(context.Context) error {
 	return map[string]func(context.Context) error{
 		"search index":  memories.Run,
 		"lease sweeper": works.SweepLeases,
+		"policy log":    func(ctx context.Context) error { return judges.LogModules(ctx, h.modulesChanged) },
 		"archiver":      func(ctx context.Context) error { return h.store.Follow(ctx, works.Cascade()) },
 	}
 }

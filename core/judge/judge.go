@@ -3,10 +3,11 @@
 package judge
 
 import (
-	"context"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"orghub/core/decision"
@@ -30,20 +31,28 @@ const (
 	ViaRun   = "run"
 )
 
-// Policies gives the verdict of the chain of modules.
-type Policies interface {
-	Evaluate(context.Context, sdk.Input) (policy.Verdict, error)
-}
-
-// A Service asks the policies on behalf of commands.
+// A Service asks the policies on behalf of commands, and lets the owner manage them.
 type Service struct {
-	policies  Policies
+	store     *store.Store
+	policies  *policy.Host
 	decisions *decision.Service
+
+	configuring sync.Mutex // keeps the host's configuration in step with the stored one
 }
 
 // New returns a service.
-func New(policies Policies, decisions *decision.Service) *Service {
-	return &Service{policies: policies, decisions: decisions}
+func New(st *store.Store, policies *policy.Host, decisions *decision.Service) *Service {
+	return &Service{store: st, policies: policies, decisions: decisions}
+}
+
+// Register adds the operations on policies to the catalog.
+func (s *Service) Register(cat *op.Catalog) {
+	cat.Read(List, s.list)
+	cat.Do(SetMode, s.setMode)
+	cat.Do(Tune, s.tune)
+	cat.Read(Verdicts, verdicts)
+	cat.Read(Explain, s.explain)
+	cat.Do(Replay, s.replay)
 }
 
 // A Case is one question about one piece of work.
@@ -109,7 +118,7 @@ func (s *Service) Rule(c *op.Call, v *store.View, k Case) (*Ruling, error) {
 // questions returns the modules that answered "ask", and their reasons.
 func (r *Ruling) questions() (modules, reasons []string) {
 	for _, step := range r.Verdict.Steps {
-		if step.Output.Outcome == sdk.Ask {
+		if step.Output.Outcome == sdk.Ask && !step.Shadow {
 			modules = append(modules, step.Module)
 			reasons = append(reasons, fmt.Sprintf("%s (policy: %s)", step.Output.Reason, step.Module))
 		}
@@ -135,10 +144,17 @@ func (s *Service) Pass(c *op.Call, tx *store.Tx, k Case) (*Ruling, error) {
 func (s *Service) refuse(c *op.Call, k Case, r *Ruling) error {
 	var asked *graph.Entity
 	err := c.Update(func(tx *store.Tx) (err error) {
-		if r.Verdict.Outcome == sdk.Ask {
-			if asked, err = s.askOnce(c, tx, k, r); err != nil {
-				return err
-			}
+		switch _, err = tx.Get(k.Work.ID); {
+		case fault.Is(err, fault.NotFound):
+			err = nil // work that was never stored has nothing to hang a record on
+		case err != nil:
+		case r.Verdict.Outcome == sdk.Ask:
+			asked, err = s.askOnce(c, tx, k, r)
+		default:
+			err = noteRefusal(tx, k, r)
+		}
+		if err != nil {
+			return err
 		}
 		return r.Store(tx)
 	})
@@ -169,14 +185,30 @@ func (s *Service) refuse(c *op.Call, k Case, r *Ruling) error {
 	return refusal.With("module", r.Verdict.Module).With("reason", r.Verdict.Reason)
 }
 
-// askOnce returns the decision about a ruling's facts, raising it if there is
-// none. Work that was never stored has nothing to hang a decision on.
-func (s *Service) askOnce(c *op.Call, tx *store.Tx, k Case, r *Ruling) (*graph.Entity, error) {
-	if _, err := tx.Get(k.Work.ID); fault.Is(err, fault.NotFound) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
+// noteRefusal shows on the work which rule stopped it. An agent that keeps
+// trying adds no more.
+func noteRefusal(tx *store.Tx, k Case, r *Ruling) error {
+	refusal := &graph.Entity{
+		Type: graph.Refusal, WorkspaceID: r.workspace, ParentID: k.Work.ID, Title: graph.Clip(graph.OneLine(r.Verdict.Reason), graph.MaxTitle),
+		Source: graph.OneLine(r.Verdict.Module), Kind: string(cmp.Or(k.Moment, sdk.Spawn)), Assignee: cmp.Or(k.Agent, k.Actor.Name),
 	}
+	if refusal.Title == "" {
+		refusal.Title = "No reason given"
+	}
+	latest, err := tx.Newest(store.Query{Workspace: r.workspace, Parent: k.Work.ID, Types: []graph.Type{graph.Refusal}, Limit: 1})
+	if err != nil {
+		return err
+	}
+	for _, e := range latest {
+		if e.Title == refusal.Title && e.Assignee == refusal.Assignee && tx.Now().Sub(e.CreatedAt) < time.Hour {
+			return nil
+		}
+	}
+	return tx.AsHub().Create(refusal)
+}
+
+// askOnce returns the decision about a ruling's facts, raising it if there is none.
+func (s *Service) askOnce(c *op.Call, tx *store.Tx, k Case, r *Ruling) (*graph.Entity, error) {
 	d, err := tx.First(r.workspace, graph.ByQuestionKey(r.key))
 	if err != nil || d != nil && slices.Contains([]graph.Status{graph.Pending, graph.Approved, graph.Declined}, d.Status) {
 		return d, err
@@ -185,7 +217,7 @@ func (s *Service) askOnce(c *op.Call, tx *store.Tx, k Case, r *Ruling) (*graph.E
 	title := graph.Clip(k.Work.Title, 200)
 	d = &graph.Entity{
 		WorkspaceID: r.workspace, ParentID: k.Work.ID, Priority: graph.High,
-		Title: fmt.Sprintf("May %s start “%s”?", agentOrAnyone(k), title), Body: strings.Join(reasons, "\n\n"),
+		Title: fmt.Sprintf("May %s start “%s”?", agentOrAnyone(k), title), Body: strings.Join(reasons, "\n\n"), Source: graph.OneLine(r.Verdict.Module),
 		Decision: &graph.Question{
 			Kind: KindStart, Key: r.key, Blocking: true,
 			IfApproved: "The agent may start it, unless the task changes first.", IfDeclined: "The agent may not start it as it stands.",

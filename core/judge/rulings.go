@@ -16,6 +16,8 @@ const (
 	rulingOf store.Table[string]  = "ruling-of" // a ruling's id, by entity and id
 )
 
+const rulingIDLength = 32
+
 // newRulingID returns an id that sorts before every earlier one.
 func newRulingID() string {
 	id := uuid.NewV7()

@@ -93,7 +93,7 @@ func wantedTypes(c *op.Call, in SearchInput) (typeSet, error) {
 	}
 	for _, t := range types {
 		if !slices.Contains(searchable, t) {
-			return 0, fault.Invalid(field, "cannot be %q, which is not searched; entity.list lists workspaces, agents and runs", t)
+			return 0, fault.Invalid(field, "cannot be %q, which is not searched; entity.list lists those", t)
 		}
 		if err := c.Need(op.ReadScope(t)); err != nil {
 			return 0, err

@@ -114,7 +114,7 @@ func (tx *Tx) log(e *graph.Entity, c graph.Change) error {
 	c.Seq, c.At, c.Actor, c.Origin, c.Previous = *tx.seq, tx.now, tx.by.Actor, tx.Origin(), e.LastChange
 	e.Revision, e.UpdatedAt, e.LastChange = e.Revision+1, tx.now, c.Seq
 	c.WorkspaceID, c.EntityID, c.Type, c.ParentID, c.Number = e.WorkspaceID, e.ID, e.Type, e.ParentID, e.Number
-	c.Title, c.Status, c.Revision = graph.Clip(e.Title, 120), e.Status, e.Revision
+	c.Title, c.Status, c.Hash, c.Revision = graph.Clip(e.Title, 120), e.Status, e.Hash, e.Revision
 	value, err := json.Marshal(&c)
 	if err != nil {
 		return fmt.Errorf("encode a change to %s: %w", e.Name(), err)

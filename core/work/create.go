@@ -149,6 +149,8 @@ func mayCreate(c *op.Call, v *store.View, e *graph.Entity) error {
 		return err
 	}
 	switch {
+	case e.Type.KeptByHub():
+		return fault.Invalid("type", "cannot be %s, which only the hub records; choose another", e.Type)
 	case e.Type == graph.Run:
 		return fault.Invalid("type", "cannot be run here; request a run with run.request or orgx_spawn")
 	case e.Status == graph.Superseded:

@@ -16,6 +16,8 @@ var verdictsOnArtifacts = []graph.Status{graph.Approved, graph.ChangesRequested}
 func mayEdit(c *op.Call, v *store.View, before, e *graph.Entity) error {
 	moved, restated := e.ParentID != before.ParentID, e.Status != before.Status
 	switch {
+	case e.Type.KeptByHub():
+		return fault.New(fault.Conflict, "a %s is the hub's own record, and cannot be changed", e.Type)
 	case before.Archived:
 		return fault.New(fault.Conflict, "%s is archived; restore it first", before.Name())
 	case e.Type == graph.Decision && restated && c.IsAgent():

@@ -2,7 +2,6 @@ package orgx
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"orghub/core/graph"
@@ -15,8 +14,12 @@ const planSession typeName = "plan_session"
 
 // Enum lists the values a tool accepts.
 func (typeName) Enum() []string {
-	names := graph.Type("").Enum()
-	names[slices.Index(names, string(graph.Plan))] = string(planSession)
+	var names []string
+	for _, t := range graph.Types {
+		if !t.KeptByHub() {
+			names = append(names, string(nameOf(t)))
+		}
+	}
 	return names
 }
 

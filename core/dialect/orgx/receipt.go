@@ -27,7 +27,7 @@ type evidence struct {
 		Name  string         `json:"name"`
 		Value jsontext.Value `json:"value"`
 		Unit  string         `json:"unit,omitzero"`
-	} `json:"metrics,omitzero"`
+	} `json:"metrics,omitzero" jsonschema:"-"`
 }
 
 // checkable leaves out the notes, which are a claim and not evidence.
