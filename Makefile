@@ -22,13 +22,14 @@ build: dashboard
 
 test: lint test-policies test-headless test-go test-frontend test-e2e
 
-lint: test-packages frontend/$(INSTALLED)
+lint: test-packages frontend/$(INSTALLED) plugins/examples/cheap-routing/$(INSTALLED)
 	@test -x "$(TOOLS)/golangci-lint" || { \
 		echo "Installing golangci-lint $(LINT_VERSION) in $(TOOLS)"; \
 		GOBIN="$(TOOLS)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION); }
 	"$(TOOLS)/golangci-lint" run
 	go fix -diff -tags $(DESKTOP_TAGS),e2e ./...
 	npm --prefix frontend run check
+	npm --prefix plugins/examples/cheap-routing run build -- --noEmit
 
 bench: build
 	go test -run '^$$' -bench . -p 1 ./...
@@ -53,7 +54,7 @@ test-policies:
 test-headless:
 	CGO_ENABLED=0 go build -o $(BIN)-headless ./app
 
-test-go: test-packages dashboard
+test-go: test-packages dashboard plugins/examples/cheap-routing/$(INSTALLED)
 	go test -race ./...
 
 test-frontend: test-packages build

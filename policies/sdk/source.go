@@ -6,5 +6,5 @@ import "embed"
 
 // Source is the SDK's own code, which "orghub policy new" copies into a project.
 //
-//go:embed abi.go export_wasip1.go helpers.go policy.go
+//go:embed abi.go export_*.go helpers.go policy.go
 var Source embed.FS
