@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -9,8 +10,9 @@ import (
 	"orghub/policies/sdk"
 )
 
-func BenchmarkVerdict(b *testing.B) {
-	in := sdk.Input{
+// typical is a question of the usual size.
+func typical() sdk.Input {
+	return sdk.Input{
 		Kind: sdk.QualityGate, Moment: sdk.Complete, Now: time.Now(),
 		Local: sdk.LocalTime{Date: "2027-01-05", Weekday: "tuesday", Hour: 16, Minute: 30},
 		Actor: sdk.Actor{Kind: "agent", Name: "wren"},
@@ -25,6 +27,10 @@ func BenchmarkVerdict(b *testing.B) {
 			{Type: "artifact", Status: "in_review", Author: "wren", URL: "https://example.com/pull/7", Checkable: true},
 		},
 	}
+}
+
+func BenchmarkVerdict(b *testing.B) {
+	in := typical()
 	run := func(plugins map[string][]byte) func(*testing.B) {
 		return func(b *testing.B) {
 			host := open(b, folder(b, plugins))
@@ -44,4 +50,16 @@ func BenchmarkVerdict(b *testing.B) {
 	}
 	b.Run("built-in", run(nil))
 	b.Run("with a Go plugin", run(map[string][]byte{"copy.wasm": policies.BuiltIn}))
+}
+
+func BenchmarkReplayOfTenThousand(b *testing.B) {
+	host, in := open(b, b.TempDir()), typical()
+	past := slices.Repeat([]Past{{Input: in, Verdict: evaluate(b, host, in)}}, 10_000)
+	path := filepath.Join(folder(b, map[string][]byte{"copy.wasm": policies.BuiltIn}), "copy.wasm")
+	replayed(b, host, path, nil) // fills the cache
+	for b.Loop() {
+		if last := replayed(b, host, path, past).Verdicts[len(past)-1]; last.Outcome != sdk.Allow {
+			b.Fatalf("verdict = %+v, want allow", last)
+		}
+	}
 }

@@ -31,10 +31,11 @@ type Options struct {
 
 // A Host runs the chain of modules. It is safe for concurrent use.
 type Host struct {
-	dir     string
-	cache   cacheDir
-	health  *health.Tracker
-	changed func()
+	dir      string
+	cache    cacheDir
+	health   *health.Tracker
+	changed  func()
+	patience time.Duration // reloadPatience, but for tests
 
 	config atomic.Pointer[Config]
 	chain  atomic.Pointer[chain]
@@ -59,13 +60,14 @@ func Open(opts Options) (*Host, error) {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	h := &Host{
-		dir:     opts.PluginDir,
-		cache:   cacheDir(opts.CacheDir),
-		health:  cmp.Or(opts.Health, new(health.Tracker)),
-		changed: opts.Changed,
-		wake:    make(chan struct{}, 1),
-		loaded:  make(chan struct{}),
-		stop:    cancel,
+		dir:      opts.PluginDir,
+		cache:    cacheDir(opts.CacheDir),
+		health:   cmp.Or(opts.Health, new(health.Tracker)),
+		changed:  opts.Changed,
+		patience: reloadPatience,
+		wake:     make(chan struct{}, 1),
+		loaded:   make(chan struct{}),
+		stop:     cancel,
 	}
 	h.chain.Store(newChain(nil))
 	h.Configure(opts.Config)
@@ -128,7 +130,7 @@ func (h *Host) awaitChain(ctx context.Context) (unsettled string, err error) {
 	case <-ctx.Done():
 		return "", ctx.Err()
 	}
-	deadline := time.Now().Add(reloadPatience)
+	deadline := time.Now().Add(h.patience)
 	for {
 		chain := h.chain.Load()
 		unsettled = chain.firstChange(listSources(h.dir), h.config.Load().enforces)

@@ -14,7 +14,6 @@ import (
 	"testing"
 	"time"
 
-	"orghub/core/health"
 	"orghub/core/policy/policytest"
 	"orghub/policies/builtin"
 	"orghub/policies/sdk"
@@ -164,7 +163,8 @@ func TestAGoPluginSeesTheVerdictSoFarAndNothingOfTheMachine(t *testing.T) {
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("building the plugin: %v\n%s", err, output)
 	}
-	host := open(t, dir)
+	write(t, filepath.Join(dir, "a-shadow.wasm"), answering(`{"tier":"local"}`))
+	host := openWith(t, Options{PluginDir: dir, Config: Config{Modes: map[string]Mode{"a-shadow.wasm": Shadow}}})
 
 	const want = "abi 1, previous tier opus, 0 variables, 0 files, real clock false"
 	if got := evaluate(t, host, route); got.Outcome != sdk.Ask || got.Reason != want {
@@ -265,7 +265,13 @@ func TestADamagedCacheIsDiscarded(t *testing.T) {
 
 func open(tb testing.TB, pluginDir string) *Host {
 	tb.Helper()
-	host, err := Open(Options{CacheDir: policytest.CacheDir(tb), PluginDir: pluginDir, Health: new(health.Tracker)})
+	return openWith(tb, Options{PluginDir: pluginDir})
+}
+
+func openWith(tb testing.TB, opts Options) *Host {
+	tb.Helper()
+	opts.CacheDir = policytest.CacheDir(tb)
+	host, err := Open(opts)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -290,11 +296,21 @@ func folder(tb testing.TB, files map[string][]byte) string {
 	tb.Helper()
 	dir := tb.TempDir()
 	for name, content := range files {
-		if err := os.WriteFile(filepath.Join(dir, name), content, 0o600); err != nil {
-			tb.Fatal(err)
-		}
+		write(tb, filepath.Join(dir, name), content)
 	}
 	return dir
+}
+
+func write(tb testing.TB, path string, content []byte) {
+	tb.Helper()
+	must(tb, os.WriteFile(path, content, 0o600))
+}
+
+func must(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
 }
 
 func overlay(base, change sdk.Output) sdk.Output {

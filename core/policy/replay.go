@@ -33,8 +33,9 @@ type Replayed struct {
 
 // Replay returns the verdicts that past would have had with the file at path
 // enforced at its place in the chain, instead of any module of its name. The other
-// modules are not asked again. Once the module has failed too often, its remaining
-// steps fail untried, and say so. The live chain is not touched.
+// modules are not asked again, so one that a broken module kept from running stays
+// unheard. Once the module has failed too often, its remaining steps fail untried,
+// and say so. The live chain is not touched.
 func (h *Host) Replay(ctx context.Context, path string, past []Past) (_ Replayed, err error) {
 	if path == "" || filepath.Base(path) == BuiltIn {
 		return Replayed{}, fault.New(fault.InvalidInput, "%q cannot be replayed; give the path of a .wasm file", path)

@@ -1,6 +1,8 @@
 package builtin_test
 
 import (
+	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -129,6 +131,85 @@ func TestCompletionGate(t *testing.T) {
 			in.Actor.Kind = "owner"
 			check(t, in, sdk.Allow, "owner")
 		})
+	}
+}
+
+func TestTunedRules(t *testing.T) {
+	type rules = builtin.Rules
+	routing := sdk.Input{Kind: sdk.Routing, Task: sdk.Task{Title: "Plan the ÉTUDES"}}
+	run := sdk.Input{Kind: sdk.QualityGate, Moment: sdk.Spawn, Via: "run", Task: sdk.Task{Domain: "sales"}}
+	stolen, busy, poor := run, run, run
+	stolen.Task.Assignee, stolen.Agent.Name = "wren", "finch"
+	busy.Rate = sdk.Rate{Workspace: 100, Domain: 100}
+	poor.Agent.DomainQuality = sdk.Quality{Scores: 3, Average: 2}
+	done := func(signoff bool, evidence ...sdk.Evidence) sdk.Input {
+		return sdk.Input{Kind: sdk.QualityGate, Moment: sdk.Complete, Task: sdk.Task{Type: "task", NeedsSignoff: signoff}, Evidence: evidence}
+	}
+	artifact := sdk.Evidence{Type: "artifact", Checkable: true}
+	claimed := sdk.Evidence{Type: "receipt", Verification: "passed"}
+	passed := sdk.Evidence{Type: "receipt", Verification: "passed", Checkable: true}
+	asShipped := func(*rules) {}
+	verified := func(r *rules) { r.Proof.Strictness = builtin.ProofVerified }
+	noProof := func(r *rules) { r.Proof.Strictness = builtin.ProofOff }
+
+	tests := []struct {
+		name   string
+		tune   func(*rules)
+		in     sdk.Input
+		want   sdk.Outcome
+		reason string
+	}{
+		{"routing off", func(r *rules) { r.Routing.Off, r.Routing.Fallback = true, sdk.Local }, routing, sdk.Allow, "off, so it goes to local"},
+		{"words in any case", func(r *rules) { r.Routing.Classes[0].Words = []string{"Étude"} }, routing, sdk.Allow, `"études"`},
+		{"assignment", asShipped, stolen, sdk.Deny, "rule: assignment"},
+		{"assignment off", func(r *rules) { r.Assignment.Off = true }, stolen, sdk.Allow, ""},
+		{"rate", func(r *rules) { r.Rate.WorkspacePerHour = 101 }, busy, sdk.Deny, "limit is 20; try again later (built-in rule: rate)"},
+		{"rate off", func(r *rules) { r.Rate.Off = true }, busy, sdk.Allow, ""},
+		{"quality", asShipped, poor, sdk.Ask, "rule: quality"},
+		{"quality off", func(r *rules) { r.Quality.Off = true }, poor, sdk.Allow, ""},
+		{"a domain's bar", func(r *rules) { r.Quality.DomainBars["Sales"] = 2 }, poor, sdk.Allow, ""},
+		{"proof off", noProof, done(false), sdk.Allow, "needs no proof"},
+		{"sign-off without proof", noProof, done(true), sdk.Ask, "rule: signoff"},
+		{"sign-off off", func(r *rules) { r.Signoff.Off = true }, done(true, artifact), sdk.Allow, ""},
+		{"unverified", verified, done(false, artifact, claimed), sdk.Deny, "rule: proof"},
+		{"verified", verified, done(false, passed), sdk.Allow, ""},
+	}
+	for _, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			r := builtin.Default()
+			tt.tune(&r)
+			if err := r.Validate(); err != nil {
+				t.Fatal(err)
+			}
+			if got := r.Evaluate(tt.in); got.Outcome != tt.want || !strings.Contains(got.Reason, tt.reason) {
+				t.Errorf("got %s (%s), want %s with a reason containing %q", got.Outcome, got.Reason, tt.want, tt.reason)
+			}
+		})
+	}
+}
+
+func TestValidateNamesTheField(t *testing.T) {
+	type rules = builtin.Rules
+	for want, spoil := range map[string]func(*rules){
+		"routing.fallback":             func(r *rules) { r.Routing.Fallback = "gold" },
+		"routing.classes has 17":       func(r *rules) { r.Routing.Classes = make([]builtin.Class, 17) },
+		"words and the limit is 300":   func(r *rules) { r.Routing.Classes[0].Words = slices.Repeat([]string{"a"}, 300) },
+		"routing.classes.0.name":       func(r *rules) { r.Routing.Classes[0].Name = " " },
+		"routing.classes.1.tier":       func(r *rules) { r.Routing.Classes[1].Tier = "" },
+		"routing.classes.2.words.1":    func(r *rules) { r.Routing.Classes[2].Words[1] = "two words" },
+		"rate.workspace_per_hour":      func(r *rules) { r.Rate.WorkspacePerHour = 0 },
+		"rate.domain_per_hour":         func(r *rules) { r.Rate.DomainPerHour = 1e6 },
+		"quality.min_scores":           func(r *rules) { r.Quality.MinScores = 11 },
+		"quality.bar":                  func(r *rules) { r.Quality.Bar = math.NaN() },
+		"quality.domain_bars.sales":    func(r *rules) { r.Quality.DomainBars["sales"] = 6 },
+		`domain_bars has "design" twi`: func(r *rules) { r.Quality.DomainBars["Design"] = 1 },
+		"proof.strictness":             func(r *rules) { r.Proof.Strictness = "lax" },
+	} {
+		r := builtin.Default()
+		spoil(&r)
+		if err := r.Validate(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("Validate = %v, want an error containing %q", err, want)
+		}
 	}
 }
 

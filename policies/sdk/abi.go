@@ -28,23 +28,23 @@ const (
 
 // Input is the question and its facts.
 type Input struct {
-	ABI      int       `json:"abi"`
+	ABI      int       `json:"abi"` // the version of this contract
 	Kind     Kind      `json:"kind"`
 	Moment   Moment    `json:"moment,omitzero"`
-	Now      time.Time `json:"now"`
-	Local    LocalTime `json:"local"`
+	Now      time.Time `json:"now"`      // when the question was asked; a module has no clock
+	Local    LocalTime `json:"local"`    // now on the owner's clock
 	Previous Output    `json:"previous"` // the verdict so far
 
 	// Via is how work would start: "claim" when an agent takes the task
 	// itself, "run" when the hub is asked to start a worker.
 	Via       string     `json:"via,omitzero"`
-	Actor     Actor      `json:"actor"` // who is asking
-	Task      Task       `json:"task"`
-	Agent     Agent      `json:"agent,omitzero"` // who would do, or did, the work
-	Evidence  []Evidence `json:"evidence,omitempty"`
-	Attempts  int        `json:"attempts,omitzero"` // earlier runs of this task
-	Rate      Rate       `json:"rate,omitzero"`
-	Spend     Spend      `json:"spend,omitzero"`
+	Actor     Actor      `json:"actor"`              // who is asking
+	Task      Task       `json:"task"`               // the work in question
+	Agent     Agent      `json:"agent,omitzero"`     // who would do, or did, the work
+	Evidence  []Evidence `json:"evidence,omitempty"` // at completion: its latest artifacts and receipts, newest first
+	Attempts  int        `json:"attempts,omitzero"`  // earlier runs of this task
+	Rate      Rate       `json:"rate,omitzero"`      // when a run would start: the runs requested in the last hour
+	Spend     Spend      `json:"spend,omitzero"`     // money used so far
 	Requested Output     `json:"requested,omitzero"` // the tier, runtime or model the caller asked for
 	Level     Level      `json:"level,omitzero"`     // what the owner set on the task or the nearest level above it
 }
@@ -53,37 +53,37 @@ type Input struct {
 type LocalTime struct {
 	Date    string `json:"date"`    // 2006-01-02
 	Weekday string `json:"weekday"` // monday to sunday
-	Hour    int    `json:"hour"`
-	Minute  int    `json:"minute"`
+	Hour    int    `json:"hour"`    // 0 to 23
+	Minute  int    `json:"minute"`  // 0 to 59
 }
 
 // An Actor is a caller of the hub.
 type Actor struct {
 	Kind string `json:"kind"` // owner, agent or hub
-	Name string `json:"name"`
+	Name string `json:"name"` // what it goes by in the history
 }
 
 // A Task is the work in question.
 type Task struct {
-	ID           string   `json:"id,omitzero"`
-	Type         string   `json:"type"` // task, or the level above it that is being completed
-	Number       int64    `json:"number,omitzero"`
-	Title        string   `json:"title"`
-	Summary      string   `json:"summary,omitzero"` // the first 280 characters of the body
-	Kind         string   `json:"kind,omitzero"`
-	Labels       []string `json:"labels,omitempty"` // its own and those of the levels above it
-	Domain       string   `json:"domain,omitzero"`
-	Priority     string   `json:"priority,omitzero"`
-	DueDate      string   `json:"due_date,omitzero"`
-	Assignee     string   `json:"assignee,omitzero"`
-	Initiative   string   `json:"initiative,omitzero"` // its title
-	NeedsSignoff bool     `json:"needs_signoff,omitzero"`
-	Tasks        int      `json:"tasks,omitzero"` // how many tasks are under it, leaving out cancelled ones
+	ID           string   `json:"id,omitzero"`            // empty if it is only now being created
+	Type         string   `json:"type"`                   // task, or the level above it that is being completed
+	Number       int64    `json:"number,omitzero"`        // as in #42; only a task has one
+	Title        string   `json:"title"`                  // in full
+	Summary      string   `json:"summary,omitzero"`       // the first 280 characters of the body
+	Kind         string   `json:"kind,omitzero"`          // the sort of work, in free text
+	Labels       []string `json:"labels,omitempty"`       // its own and those of the levels above it
+	Domain       string   `json:"domain,omitzero"`        // its own, or that of the nearest level above it
+	Priority     string   `json:"priority,omitzero"`      // low, medium, high or urgent
+	DueDate      string   `json:"due_date,omitzero"`      // 2006-01-02
+	Assignee     string   `json:"assignee,omitzero"`      // the agent it is meant for
+	Initiative   string   `json:"initiative,omitzero"`    // its title
+	NeedsSignoff bool     `json:"needs_signoff,omitzero"` // it is marked to wait for the owner before it is done
+	Tasks        int      `json:"tasks,omitzero"`         // how many tasks are under it, leaving out cancelled ones
 }
 
 // An Agent is a worker and its record.
 type Agent struct {
-	Name    string  `json:"name,omitzero"`
+	Name    string  `json:"name,omitzero"`    // empty if no agent is chosen yet
 	Layer   string  `json:"layer,omitzero"`   // its place in the reporting tree, if it has one
 	Quality Quality `json:"quality,omitzero"` // of its own recent work
 	// DomainQuality covers recent work in the task's domain, by anyone.
@@ -92,43 +92,43 @@ type Agent struct {
 
 // Quality sums up the latest scores, each from 0 to 5.
 type Quality struct {
-	Scores  int     `json:"scores"`
-	Average float64 `json:"average"`
+	Scores  int     `json:"scores"`  // how many there are, at most 10
+	Average float64 `json:"average"` // their mean; 0 if there are none
 }
 
 // Evidence is one artifact or receipt attached to the task, newest first.
 type Evidence struct {
-	Type         string   `json:"type"` // artifact or receipt
-	Kind         string   `json:"kind,omitzero"`
-	Status       string   `json:"status,omitzero"` // of an artifact: draft, in_review, approved, changes_requested or superseded
-	Author       string   `json:"author"`
-	URL          string   `json:"url,omitzero"`
+	Type         string   `json:"type"`                  // artifact or receipt
+	Kind         string   `json:"kind,omitzero"`         // the sort of artifact or receipt
+	Status       string   `json:"status,omitzero"`       // of an artifact: draft, in_review, approved, changes_requested or superseded
+	Author       string   `json:"author"`                // who attached it
+	URL          string   `json:"url,omitzero"`          // its link, cut to 200 characters
 	Checkable    bool     `json:"checkable,omitzero"`    // it holds a link, content, a test run or a measurement
 	Verification string   `json:"verification,omitzero"` // of a receipt: passed, failed, blocked or not_run
-	Quality      *float64 `json:"quality,omitzero"`
+	Quality      *float64 `json:"quality,omitzero"`      // of a receipt: its score from 0 to 5
 }
 
 // Rate counts the runs requested in the last hour.
 type Rate struct {
-	Workspace int `json:"workspace"`
-	Domain    int `json:"domain"`
+	Workspace int `json:"workspace"` // in the whole workspace
+	Domain    int `json:"domain"`    // in the task's domain
 }
 
 // Spend is money used so far, in US dollars.
 type Spend struct {
-	TaskUSD      float64 `json:"task_usd"`
-	TodayUSD     float64 `json:"today_usd"`
-	DayBudgetUSD float64 `json:"day_budget_usd"`
+	TaskUSD      float64 `json:"task_usd"`       // on all runs of this task
+	TodayUSD     float64 `json:"today_usd"`      // on all runs today
+	DayBudgetUSD float64 `json:"day_budget_usd"` // the day's budget; 0 if none is set
 }
 
 // Output is a module's answer. What it leaves out keeps its previous value, so
 // the zero Output abstains.
 type Output struct {
 	Outcome Outcome `json:"outcome,omitzero"`
-	Reason  string  `json:"reason,omitzero"`
+	Reason  string  `json:"reason,omitzero"` // why, for the agent and the owner to read
 	Tier    Tier    `json:"tier,omitzero"`
-	Runtime string  `json:"runtime,omitzero"`
-	Model   string  `json:"model,omitzero"`
+	Runtime string  `json:"runtime,omitzero"` // the program that should do the work, such as codex
+	Model   string  `json:"model,omitzero"`   // the model it should use, by the name that the runtime knows
 	Level   Level   `json:"level,omitzero"`
 }
 
