@@ -77,7 +77,7 @@ is running. With ORGHUB_TOKEN set, they act as that agent.`,
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Memory and work:", []*cobra.Command{searchCommand(t), rememberCommand(t), showCommand(t), importCommand(t), taskCommand(t), decisionCommand(t)}},
+		{"Memory, work and rules:", []*cobra.Command{searchCommand(t), rememberCommand(t), showCommand(t), importCommand(t), taskCommand(t), decisionCommand(t), policyCommand(t)}},
 		{"Agents and scripts:", []*cobra.Command{mcpCommand(t), tokenCommand(t), callCommand(t), openAPICommand(t)}},
 		{"The hub:", []*cobra.Command{serveCommand(t), openCommand(t), statusCommand(t), doctorCommand(t), shutdownCommand(t)}},
 	} {
