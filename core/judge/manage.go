@@ -170,7 +170,8 @@ func logModules(tx *store.Tx, modules []policy.ModuleInfo, settled bool) error {
 	for _, m := range modules {
 		e := &graph.Entity{Type: graph.Policy, WorkspaceID: workspace, Title: graph.OneLine(strings.ToValidUTF8(m.Name, "?"))}
 		if i := slices.IndexFunc(gone, func(known *graph.Entity) bool { return known.Title == e.Title }); i >= 0 {
-			e, gone = gone[i], slices.Delete(gone, i, i+1)
+			e = gone[i]
+			gone = slices.Delete(gone, i, i+1)
 		}
 		if err := logModule(tx, e, m, config); err != nil {
 			return err
