@@ -66,6 +66,9 @@ func policyList(t *terminal) *cobra.Command {
 
 func policyMode(t *terminal, use, short string, mode policy.Mode) *cobra.Command {
 	return command(use, short, func(ctx context.Context, args []string) error {
+		if args[0] == policy.BuiltIn {
+			return fault.New(fault.InvalidInput, "the built-in module always runs; switch its rules one by one, as listed by `orghub policy rules`")
+		}
 		chain, err := t.chain(ctx)
 		if err != nil {
 			return err

@@ -99,6 +99,7 @@ func TestInstallingAModule(t *testing.T) {
 	s.expect(0, "policy explain 1", "claim: allow", "mine.wasm (shadow)  deny: not today")
 	s.expect(0, "policy replay mine.wasm", "  + deny: not today", "changed 1 of 1")
 	s.expect(1, "policy on nime --owner", `no module "nime"`)
+	s.expect(1, "policy off built-in --owner", "orghub policy rules")
 	s.expect(0, "policy on mine --owner", "is enforced")
 	s.expect(0, "policy list", "mine.wasm  enforce  ready")
 
