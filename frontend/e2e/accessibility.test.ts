@@ -1,22 +1,8 @@
-import assert from "node:assert/strict";
 import { test } from "node:test";
-import { AxeBuilder } from "@axe-core/playwright";
-import type { Page } from "playwright-core";
+import { audit } from "./audit.ts";
 import { details, newPage, openDashboard, see } from "./browser.ts";
 import { seedCompany } from "./company.ts";
 import { startHub } from "./hub.ts";
-
-async function audit(page: Page, name: string) {
-  for (const colorScheme of ["light", "dark"] as const) {
-    await page.emulateMedia({ colorScheme });
-    // Legacy mode skips opening a second tab per audit, which only pages with frames need.
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-    const serious = violations
-      .filter(({ impact }) => impact === "serious" || impact === "critical")
-      .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
-    assert.deepEqual(serious, [], `${name}, ${colorScheme}:\n${serious.join("\n")}`);
-  }
-}
 
 test("no screen has a serious accessibility finding in either theme", async (t) => {
   const hub = await startHub(t);

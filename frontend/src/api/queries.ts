@@ -1,4 +1,10 @@
-import { keepPreviousData, QueryClient, useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import {
+  keepPreviousData,
+  QueryClient,
+  useInfiniteQuery,
+  useQuery,
+  useQueryClient,
+} from "@tanstack/react-query";
 import { useMemo } from "react";
 import { call, type Input, type Operation, type Output } from "./client";
 
@@ -24,7 +30,13 @@ export function useLive<Name extends Operation>(operation: Name, input: Input<Na
   });
 }
 
-type Paged = "entity.list" | "change.list";
+/** Reads everything live again, for a control that must show its own write without waiting for the log. */
+export function useRefresh() {
+  const client = useQueryClient();
+  return () => client.invalidateQueries({ queryKey: liveKey });
+}
+
+type Paged = "entity.list" | "change.list" | "policy.verdicts";
 
 /** The items of a paged operation loaded so far, kept current. `loadMore` is set while there are more. */
 export function useLivePages<Name extends Paged>(operation: Name, input: Input<Name>) {

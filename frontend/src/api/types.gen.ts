@@ -1,8 +1,8 @@
 // Generated from the hub's OpenAPI document by `npm run types`. Do not edit.
 
-export type Type = "workspace" | "initiative" | "workstream" | "milestone" | "task" | "note" | "decision" | "artifact" | "receipt" | "comment" | "plan" | "blocker" | "agent" | "run";
+export type Type = "workspace" | "initiative" | "workstream" | "milestone" | "task" | "note" | "decision" | "artifact" | "receipt" | "comment" | "plan" | "blocker" | "agent" | "run" | "policy" | "refusal";
 
-export type Status = "planning" | "todo" | "in_progress" | "in_review" | "blocked" | "done" | "cancelled" | "pending" | "approved" | "declined" | "recorded" | "superseded" | "active" | "draft" | "changes_requested" | "queued";
+export type Status = "planning" | "todo" | "in_progress" | "in_review" | "blocked" | "done" | "cancelled" | "pending" | "approved" | "declined" | "recorded" | "superseded" | "active" | "draft" | "changes_requested" | "queued" | "shadow" | "off" | "broken";
 
 export type Priority = "low" | "medium" | "high" | "urgent";
 
@@ -26,6 +26,8 @@ export type Change = {
   title: string;
   /** The entity's status after the change. */
   status: Status;
+  /** A policy's hash after the change. */
+  hash?: string;
   revision: number;
   /** The same entity's change before this one. */
   previous?: number;
@@ -66,6 +68,8 @@ export type Entity = {
   url?: string;
   /** The file or system it was imported from. */
   source?: string;
+  /** The SHA-256 of a policy's module. */
+  hash?: string;
   supersedes?: string;
   superseded_by?: string;
   assignee?: string;
@@ -605,6 +609,814 @@ export type Operations = {
       /** Its newest comments. */
       edits: Array<Entity>;
       suggestions: Array<string>;
+    };
+  };
+  "policy.explain": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+    };
+    output: {
+      /** The work; for a run, its task. */
+      entity: Entity;
+      /** The newest 20. */
+      past: Array<{
+        id: string;
+        entity_id?: string;
+        input: {
+          abi: number;
+          kind: string;
+          moment?: string;
+          now: string;
+          local: {
+            date: string;
+            weekday: string;
+            hour: number;
+            minute: number;
+          };
+          previous: {
+            outcome?: string;
+            reason?: string;
+            tier?: string;
+            runtime?: string;
+            model?: string;
+            level?: string;
+          };
+          via?: string;
+          actor: {
+            kind: string;
+            name: string;
+          };
+          task: {
+            id?: string;
+            type: string;
+            number?: number;
+            title: string;
+            summary?: string;
+            kind?: string;
+            labels?: Array<string>;
+            domain?: string;
+            priority?: string;
+            due_date?: string;
+            assignee?: string;
+            initiative?: string;
+            needs_signoff?: boolean;
+            tasks?: number;
+          };
+          agent?: {
+            name?: string;
+            layer?: string;
+            quality?: {
+              scores: number;
+              average: number;
+            };
+            domain_quality?: {
+              scores: number;
+              average: number;
+            };
+          };
+          evidence?: Array<{
+            type: string;
+            kind?: string;
+            status?: string;
+            author: string;
+            url?: string;
+            checkable?: boolean;
+            verification?: string;
+            quality?: number;
+          }>;
+          attempts?: number;
+          rate?: {
+            workspace: number;
+            domain: number;
+          };
+          spend?: {
+            task_usd: number;
+            today_usd: number;
+            day_budget_usd: number;
+          };
+          requested?: {
+            outcome?: string;
+            reason?: string;
+            tier?: string;
+            runtime?: string;
+            model?: string;
+            level?: string;
+          };
+          level?: string;
+        };
+        verdict: {
+          outcome?: string;
+          reason?: string;
+          tier?: string;
+          runtime?: string;
+          model?: string;
+          level?: string;
+          module: string;
+          steps: Array<{
+            module: string;
+            hash: string;
+            output: {
+              outcome?: string;
+              reason?: string;
+              tier?: string;
+              runtime?: string;
+              model?: string;
+              level?: string;
+            };
+            error?: string;
+            shadow?: boolean;
+            micros: number;
+          }>;
+        };
+        waived?: boolean;
+      }>;
+      /** Claiming, running, routing, the level and completing. These are not stored. */
+      now: Array<{
+        id: string;
+        entity_id?: string;
+        input: {
+          abi: number;
+          kind: string;
+          moment?: string;
+          now: string;
+          local: {
+            date: string;
+            weekday: string;
+            hour: number;
+            minute: number;
+          };
+          previous: {
+            outcome?: string;
+            reason?: string;
+            tier?: string;
+            runtime?: string;
+            model?: string;
+            level?: string;
+          };
+          via?: string;
+          actor: {
+            kind: string;
+            name: string;
+          };
+          task: {
+            id?: string;
+            type: string;
+            number?: number;
+            title: string;
+            summary?: string;
+            kind?: string;
+            labels?: Array<string>;
+            domain?: string;
+            priority?: string;
+            due_date?: string;
+            assignee?: string;
+            initiative?: string;
+            needs_signoff?: boolean;
+            tasks?: number;
+          };
+          agent?: {
+            name?: string;
+            layer?: string;
+            quality?: {
+              scores: number;
+              average: number;
+            };
+            domain_quality?: {
+              scores: number;
+              average: number;
+            };
+          };
+          evidence?: Array<{
+            type: string;
+            kind?: string;
+            status?: string;
+            author: string;
+            url?: string;
+            checkable?: boolean;
+            verification?: string;
+            quality?: number;
+          }>;
+          attempts?: number;
+          rate?: {
+            workspace: number;
+            domain: number;
+          };
+          spend?: {
+            task_usd: number;
+            today_usd: number;
+            day_budget_usd: number;
+          };
+          requested?: {
+            outcome?: string;
+            reason?: string;
+            tier?: string;
+            runtime?: string;
+            model?: string;
+            level?: string;
+          };
+          level?: string;
+        };
+        verdict: {
+          outcome?: string;
+          reason?: string;
+          tier?: string;
+          runtime?: string;
+          model?: string;
+          level?: string;
+          module: string;
+          steps: Array<{
+            module: string;
+            hash: string;
+            output: {
+              outcome?: string;
+              reason?: string;
+              tier?: string;
+              runtime?: string;
+              model?: string;
+              level?: string;
+            };
+            error?: string;
+            shadow?: boolean;
+            micros: number;
+          }>;
+        };
+        waived?: boolean;
+      }>;
+    };
+  };
+  "policy.list": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+    };
+    output: {
+      /** The plugins folder. */
+      dir: string;
+      modules: Array<{
+        name: string;
+        path?: string;
+        hash?: string;
+        bytes: number;
+        state: "loading" | "ready" | "broken";
+        mode: "enforce" | "shadow" | "off";
+        error?: string;
+        loaded_at?: string;
+        calls: number;
+        failures: number;
+        median_micros: number;
+        max_micros: number;
+      }>;
+      rules: {
+        routing: {
+          off?: boolean;
+          fallback: "opus" | "sonnet" | "local";
+          classes?: Array<{
+            name: string;
+            tier: "opus" | "sonnet" | "local";
+            words: Array<string>;
+          }>;
+        };
+        assignment: {
+          off?: boolean;
+        };
+        rate: {
+          off?: boolean;
+          workspace_per_hour: number;
+          domain_per_hour: number;
+        };
+        quality: {
+          off?: boolean;
+          min_scores: number;
+          bar: number;
+          domain_bars?: Record<string, number>;
+        };
+        proof: {
+          strictness: "off" | "evidence" | "verified";
+        };
+        signoff: {
+          off?: boolean;
+        };
+      };
+      defaults: {
+        routing: {
+          off?: boolean;
+          fallback: "opus" | "sonnet" | "local";
+          classes?: Array<{
+            name: string;
+            tier: "opus" | "sonnet" | "local";
+            words: Array<string>;
+          }>;
+        };
+        assignment: {
+          off?: boolean;
+        };
+        rate: {
+          off?: boolean;
+          workspace_per_hour: number;
+          domain_per_hour: number;
+        };
+        quality: {
+          off?: boolean;
+          min_scores: number;
+          bar: number;
+          domain_bars?: Record<string, number>;
+        };
+        proof: {
+          strictness: "off" | "evidence" | "verified";
+        };
+        signoff: {
+          off?: boolean;
+        };
+      };
+    };
+  };
+  "policy.replay": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** The absolute path of a .wasm file on the hub's machine. */
+      path: string;
+      /** How many of the newest verdicts; 10,000 unless given. */
+      limit?: number;
+    };
+    output: {
+      name: string;
+      hash: string;
+      replayed: number;
+      changed: number;
+      /** The newest 200 of those that changed. */
+      items: Array<{
+        ruling: {
+          id: string;
+          entity_id?: string;
+          input: {
+            abi: number;
+            kind: string;
+            moment?: string;
+            now: string;
+            local: {
+              date: string;
+              weekday: string;
+              hour: number;
+              minute: number;
+            };
+            previous: {
+              outcome?: string;
+              reason?: string;
+              tier?: string;
+              runtime?: string;
+              model?: string;
+              level?: string;
+            };
+            via?: string;
+            actor: {
+              kind: string;
+              name: string;
+            };
+            task: {
+              id?: string;
+              type: string;
+              number?: number;
+              title: string;
+              summary?: string;
+              kind?: string;
+              labels?: Array<string>;
+              domain?: string;
+              priority?: string;
+              due_date?: string;
+              assignee?: string;
+              initiative?: string;
+              needs_signoff?: boolean;
+              tasks?: number;
+            };
+            agent?: {
+              name?: string;
+              layer?: string;
+              quality?: {
+                scores: number;
+                average: number;
+              };
+              domain_quality?: {
+                scores: number;
+                average: number;
+              };
+            };
+            evidence?: Array<{
+              type: string;
+              kind?: string;
+              status?: string;
+              author: string;
+              url?: string;
+              checkable?: boolean;
+              verification?: string;
+              quality?: number;
+            }>;
+            attempts?: number;
+            rate?: {
+              workspace: number;
+              domain: number;
+            };
+            spend?: {
+              task_usd: number;
+              today_usd: number;
+              day_budget_usd: number;
+            };
+            requested?: {
+              outcome?: string;
+              reason?: string;
+              tier?: string;
+              runtime?: string;
+              model?: string;
+              level?: string;
+            };
+            level?: string;
+          };
+          verdict: {
+            outcome?: string;
+            reason?: string;
+            tier?: string;
+            runtime?: string;
+            model?: string;
+            level?: string;
+            module: string;
+            steps: Array<{
+              module: string;
+              hash: string;
+              output: {
+                outcome?: string;
+                reason?: string;
+                tier?: string;
+                runtime?: string;
+                model?: string;
+                level?: string;
+              };
+              error?: string;
+              shadow?: boolean;
+              micros: number;
+            }>;
+          };
+          waived?: boolean;
+        };
+        after: {
+          outcome?: string;
+          reason?: string;
+          tier?: string;
+          runtime?: string;
+          model?: string;
+          level?: string;
+          module: string;
+          steps: Array<{
+            module: string;
+            hash: string;
+            output: {
+              outcome?: string;
+              reason?: string;
+              tier?: string;
+              runtime?: string;
+              model?: string;
+              level?: string;
+            };
+            error?: string;
+            shadow?: boolean;
+            micros: number;
+          }>;
+        };
+      }>;
+    };
+  };
+  "policy.set_mode": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** The module's file name; .wasm may be left out. */
+      name: string;
+      mode: "enforce" | "shadow" | "off";
+    };
+    output: {
+      /** The plugins folder. */
+      dir: string;
+      modules: Array<{
+        name: string;
+        path?: string;
+        hash?: string;
+        bytes: number;
+        state: "loading" | "ready" | "broken";
+        mode: "enforce" | "shadow" | "off";
+        error?: string;
+        loaded_at?: string;
+        calls: number;
+        failures: number;
+        median_micros: number;
+        max_micros: number;
+      }>;
+      rules: {
+        routing: {
+          off?: boolean;
+          fallback: "opus" | "sonnet" | "local";
+          classes?: Array<{
+            name: string;
+            tier: "opus" | "sonnet" | "local";
+            words: Array<string>;
+          }>;
+        };
+        assignment: {
+          off?: boolean;
+        };
+        rate: {
+          off?: boolean;
+          workspace_per_hour: number;
+          domain_per_hour: number;
+        };
+        quality: {
+          off?: boolean;
+          min_scores: number;
+          bar: number;
+          domain_bars?: Record<string, number>;
+        };
+        proof: {
+          strictness: "off" | "evidence" | "verified";
+        };
+        signoff: {
+          off?: boolean;
+        };
+      };
+      defaults: {
+        routing: {
+          off?: boolean;
+          fallback: "opus" | "sonnet" | "local";
+          classes?: Array<{
+            name: string;
+            tier: "opus" | "sonnet" | "local";
+            words: Array<string>;
+          }>;
+        };
+        assignment: {
+          off?: boolean;
+        };
+        rate: {
+          off?: boolean;
+          workspace_per_hour: number;
+          domain_per_hour: number;
+        };
+        quality: {
+          off?: boolean;
+          min_scores: number;
+          bar: number;
+          domain_bars?: Record<string, number>;
+        };
+        proof: {
+          strictness: "off" | "evidence" | "verified";
+        };
+        signoff: {
+          off?: boolean;
+        };
+      };
+    };
+  };
+  "policy.tune": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      rules: {
+        routing: {
+          off?: boolean;
+          fallback: "opus" | "sonnet" | "local";
+          classes?: Array<{
+            name: string;
+            tier: "opus" | "sonnet" | "local";
+            words: Array<string>;
+          }>;
+        };
+        assignment: {
+          off?: boolean;
+        };
+        rate: {
+          off?: boolean;
+          workspace_per_hour: number;
+          domain_per_hour: number;
+        };
+        quality: {
+          off?: boolean;
+          min_scores: number;
+          bar: number;
+          domain_bars?: Record<string, number>;
+        };
+        proof: {
+          strictness: "off" | "evidence" | "verified";
+        };
+        signoff: {
+          off?: boolean;
+        };
+      };
+    };
+    output: {
+      /** The plugins folder. */
+      dir: string;
+      modules: Array<{
+        name: string;
+        path?: string;
+        hash?: string;
+        bytes: number;
+        state: "loading" | "ready" | "broken";
+        mode: "enforce" | "shadow" | "off";
+        error?: string;
+        loaded_at?: string;
+        calls: number;
+        failures: number;
+        median_micros: number;
+        max_micros: number;
+      }>;
+      rules: {
+        routing: {
+          off?: boolean;
+          fallback: "opus" | "sonnet" | "local";
+          classes?: Array<{
+            name: string;
+            tier: "opus" | "sonnet" | "local";
+            words: Array<string>;
+          }>;
+        };
+        assignment: {
+          off?: boolean;
+        };
+        rate: {
+          off?: boolean;
+          workspace_per_hour: number;
+          domain_per_hour: number;
+        };
+        quality: {
+          off?: boolean;
+          min_scores: number;
+          bar: number;
+          domain_bars?: Record<string, number>;
+        };
+        proof: {
+          strictness: "off" | "evidence" | "verified";
+        };
+        signoff: {
+          off?: boolean;
+        };
+      };
+      defaults: {
+        routing: {
+          off?: boolean;
+          fallback: "opus" | "sonnet" | "local";
+          classes?: Array<{
+            name: string;
+            tier: "opus" | "sonnet" | "local";
+            words: Array<string>;
+          }>;
+        };
+        assignment: {
+          off?: boolean;
+        };
+        rate: {
+          off?: boolean;
+          workspace_per_hour: number;
+          domain_per_hour: number;
+        };
+        quality: {
+          off?: boolean;
+          min_scores: number;
+          bar: number;
+          domain_bars?: Record<string, number>;
+        };
+        proof: {
+          strictness: "off" | "evidence" | "verified";
+        };
+        signoff: {
+          off?: boolean;
+        };
+      };
+    };
+  };
+  "policy.verdicts": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** How many to return; 50 unless given. */
+      limit?: number;
+      /** The next_cursor of the page before. */
+      cursor?: string;
+      entity_id?: string;
+    };
+    output: {
+      items: Array<{
+        id: string;
+        entity_id?: string;
+        input: {
+          abi: number;
+          kind: string;
+          moment?: string;
+          now: string;
+          local: {
+            date: string;
+            weekday: string;
+            hour: number;
+            minute: number;
+          };
+          previous: {
+            outcome?: string;
+            reason?: string;
+            tier?: string;
+            runtime?: string;
+            model?: string;
+            level?: string;
+          };
+          via?: string;
+          actor: {
+            kind: string;
+            name: string;
+          };
+          task: {
+            id?: string;
+            type: string;
+            number?: number;
+            title: string;
+            summary?: string;
+            kind?: string;
+            labels?: Array<string>;
+            domain?: string;
+            priority?: string;
+            due_date?: string;
+            assignee?: string;
+            initiative?: string;
+            needs_signoff?: boolean;
+            tasks?: number;
+          };
+          agent?: {
+            name?: string;
+            layer?: string;
+            quality?: {
+              scores: number;
+              average: number;
+            };
+            domain_quality?: {
+              scores: number;
+              average: number;
+            };
+          };
+          evidence?: Array<{
+            type: string;
+            kind?: string;
+            status?: string;
+            author: string;
+            url?: string;
+            checkable?: boolean;
+            verification?: string;
+            quality?: number;
+          }>;
+          attempts?: number;
+          rate?: {
+            workspace: number;
+            domain: number;
+          };
+          spend?: {
+            task_usd: number;
+            today_usd: number;
+            day_budget_usd: number;
+          };
+          requested?: {
+            outcome?: string;
+            reason?: string;
+            tier?: string;
+            runtime?: string;
+            model?: string;
+            level?: string;
+          };
+          level?: string;
+        };
+        verdict: {
+          outcome?: string;
+          reason?: string;
+          tier?: string;
+          runtime?: string;
+          model?: string;
+          level?: string;
+          module: string;
+          steps: Array<{
+            module: string;
+            hash: string;
+            output: {
+              outcome?: string;
+              reason?: string;
+              tier?: string;
+              runtime?: string;
+              model?: string;
+              level?: string;
+            };
+            error?: string;
+            shadow?: boolean;
+            micros: number;
+          }>;
+        };
+        waived?: boolean;
+      }>;
+      /** Absent on the last page. */
+      next_cursor?: string;
     };
   };
   "receipt.submit": {

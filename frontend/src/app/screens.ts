@@ -1,8 +1,9 @@
-import { BookOpen, History, Inbox, ListTree, type LucideIcon } from "lucide-react";
+import { BookOpen, History, Inbox, ListTree, type LucideIcon, Shield } from "lucide-react";
 import type { ComponentType } from "react";
 import { ActivityScreen } from "../screens/activity/ActivityScreen";
 import { InboxCount, InboxScreen } from "../screens/inbox/InboxScreen";
 import { MemoryScreen } from "../screens/memory/MemoryScreen";
+import { PoliciesScreen } from "../screens/policies/PoliciesScreen";
 import { WorkScreen } from "../screens/work/WorkScreen";
 
 type ScreenEntry = {
@@ -23,4 +24,5 @@ export const screens: ScreenEntry[] = [
   { name: "Work", path: "/work/", icon: ListTree, key: "w", View: WorkScreen },
   { name: "Memory", path: "/memory/", icon: BookOpen, key: "m", View: MemoryScreen },
   { name: "Activity", path: "/activity/", icon: History, key: "a", View: ActivityScreen },
+  { name: "Policies", path: "/policies/", icon: Shield, key: "p", View: PoliciesScreen },
 ];

@@ -1,6 +1,7 @@
 import { Link } from "wouter";
 import type { Entity, Status, Type } from "../api/types.gen";
 import { urlWith } from "../lib/url";
+import { isRaisedByPolicy } from "../policy/rulings";
 import { ExternalLink } from "../ui/ExternalLink";
 import { Select } from "../ui/Select";
 import { update } from "./actions";
@@ -18,10 +19,12 @@ export function Facts({ entity }: { entity: Entity }) {
   const { status, receipt, run, superseded_by } = entity;
   const statuses = status === "superseded" ? undefined : settableStatuses[entity.type];
   const statusIsNews = !statuses && !["active", "pending"].includes(status) && !entity.decision?.resolved_at;
+  const refusal = entity.type === "refusal"; // Its kind and source are told as a sentence.
   const plain = {
     Status: statusIsNews && labelOf(status),
-    Kind: entity.kind,
-    Source: entity.source,
+    Kind: !refusal && entity.kind,
+    Source: !refusal && !isRaisedByPolicy(entity) && entity.source,
+    Hash: entity.hash,
     Labels: entity.labels?.join(", "),
     Thread: entity.thread,
     Check: receipt?.verification && labelOf(receipt.verification),
@@ -48,6 +51,13 @@ export function Facts({ entity }: { entity: Entity }) {
               {value}
             </Property>
           ),
+      )}
+      {entity.type === "policy" && (
+        <Property name="Settings">
+          <Link className="link" href="/policies/">
+            Open Policies
+          </Link>
+        </Property>
       )}
       {entity.url && (
         <Property name="Link">

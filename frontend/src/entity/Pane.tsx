@@ -6,6 +6,7 @@ import { useLive } from "../api/queries";
 import type { Entity } from "../api/types.gen";
 import { desktop } from "../lib/desktop";
 import { basePath, closeEntity, urlWith } from "../lib/url";
+import { LatestStop, PolicyOrigin } from "../policy/Stops";
 import { Button, IconButton } from "../ui/Button";
 import { copyText } from "../ui/clipboard";
 import { Pending } from "../ui/states";
@@ -17,7 +18,7 @@ import { Facts } from "./Facts";
 import { History } from "./History";
 import { Holdups } from "./Holdups";
 import { TypeIcon } from "./icons";
-import { isArchivable, isWork, labelOf, titleOf } from "./kinds";
+import { isArchivable, isPolicyRecord, isWork, labelOf, titleOf } from "./kinds";
 import { Properties } from "./Properties";
 import { About, Attachments, Children, LinkSection } from "./Related";
 import { Text } from "./Text";
@@ -88,9 +89,11 @@ function Toolbar({ context: { entity, ancestors } }: { context: Context }) {
 function Details({ context, onResolved }: { context: Context; onResolved: Props["onResolved"] }) {
   const { entity } = context;
   const work = isWork(entity.type);
+  const record = isPolicyRecord(entity.type);
   return (
     <div className="details">
-      {entity.archived && (
+      {entity.archived && entity.type === "policy" && <p className="card">This module's file was removed.</p>}
+      {entity.archived && !record && (
         <p className="card inline">
           <span className="grow">This {entity.type} is archived.</span>
           <Button icon={ArchiveRestore} onClick={() => restore(entity)}>
@@ -100,11 +103,13 @@ function Details({ context, onResolved }: { context: Context; onResolved: Props[
       )}
       <fieldset disabled={entity.archived}>
         <Text entity={entity} />
+        <PolicyOrigin entity={entity} />
         {entity.status === "pending" ? (
           <DecisionForm decision={entity} onResolved={onResolved} />
         ) : (
           <Answer decision={entity} />
         )}
+        {work && <LatestStop work={entity} />}
         {work && <Holdups context={context} />}
         {work ? <Properties entity={entity} /> : <Facts entity={entity} />}
         {work ? <Children context={context} /> : <About context={context} />}
@@ -112,7 +117,7 @@ function Details({ context, onResolved }: { context: Context; onResolved: Props[
         <Attachments attached={context.attached} />
         <LinkSection title="Earlier versions" entities={context.lineage} />
         {context.more && <p className="faint">Long lists here are cut short. Search finds the rest.</p>}
-        <Comments context={context} />
+        {!record && <Comments context={context} />}
       </fieldset>
       <History entity={entity} />
     </div>

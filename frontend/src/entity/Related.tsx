@@ -19,7 +19,11 @@ export function LinkSection({ title, entities }: { title: string; entities: Enti
       {entities.map((entity) => (
         <div key={entity.id}>
           <EntityLink entity={entity}>
-            <span className="meta trailing">{labelOf(entity.receipt?.verification ?? entity.status)}</span>
+            <span className="meta trailing">
+              {entity.type === "refusal"
+                ? entity.source
+                : labelOf(entity.receipt?.verification ?? entity.status)}
+            </span>
           </EntityLink>
           <div className="evidence">
             <Evidence items={entity.url ? [entity.url] : (entity.receipt?.evidence ?? [])} />
@@ -71,7 +75,7 @@ function ProofOf({ id }: { id: string }) {
   return <LinkSection title="Evidence" entities={proof ?? []} />;
 }
 
-const attachmentTypes: Type[] = ["decision", "artifact", "receipt", "plan", "note", "run"];
+const attachmentTypes: Type[] = ["decision", "artifact", "receipt", "plan", "note", "run", "refusal"];
 
 export function Attachments({ attached }: { attached: Entity[] }) {
   return attachmentTypes.map((type) => (

@@ -9,14 +9,16 @@ import { Age } from "../ui/Age";
 import { Button, IconButton } from "../ui/Button";
 import { Form } from "../ui/Form";
 import { Markdown } from "../ui/Markdown";
-import { nameOf, titleOf } from "./kinds";
+import { isPolicyRecord, nameOf, titleOf } from "./kinds";
 
 type Words = { title: string; body: string };
 type Draft = Words & { original: Words };
 
 /** An edit would falsify a record of what happened, and an agent is named by its tokens. */
 const isEditable = (entity: Entity) =>
-  !entity.archived && !["receipt", "decision", "run", "agent"].includes(entity.type);
+  !entity.archived &&
+  !isPolicyRecord(entity.type) &&
+  !["receipt", "decision", "run", "agent"].includes(entity.type);
 
 /** An entity's title and body, to read or to edit. */
 export function Text({ entity }: { entity: Entity }) {

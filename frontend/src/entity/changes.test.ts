@@ -14,6 +14,12 @@ test.each<[Partial<Change>, string]>([
   [{ old: { title: "a", body: "b", due_date: "" } }, "changed the description, due date and title of X"],
   [{ old: { paused: true } }, "resumed X"],
   [{ type: "decision", old: { decision: { unseen: true } } }, "received the answer to X"],
+  [{ type: "policy", action: "created", hash: "0123456789ab" }, "loaded the policy X (01234567)"],
+  [{ type: "policy", hash: "0123456789ab", old: { hash: "f" } }, "reloaded the policy X (01234567)"],
+  [{ type: "policy", status: "broken", old: { hash: "f" } }, "could not load the policy X"],
+  [{ type: "policy", status: "off", old: { status: "active" } }, "switched off the policy X"],
+  [{ type: "policy", title: "built-in", old: { body: "" } }, "tuned the policy X"],
+  [{ type: "policy", action: "archived" }, "removed the policy X"],
 ])("%j reads as %s", (change, expected) => {
   const sentence = describeChange({ action: "updated", type: "task", ...change } as Change);
   expect(`${leadIn(sentence)} X ${sentence.rest ?? ""}`.trim()).toBe(expected);

@@ -1,6 +1,7 @@
 import type { Change, Status, Type } from "../api/types.gen";
 import { listed, spaced } from "../lib/words";
-import { isArchivable, labelOf } from "./kinds";
+import { builtIn, shortHash } from "../policy/rulings";
+import { isArchivable, isPolicyRecord, isWork, labelOf } from "./kinds";
 
 /** A change as a sentence: the actor, `verb`, the entity (introduced as a `noun`), `rest`. */
 export type Sentence = { verb: string; noun?: Type; rest?: string };
@@ -14,6 +15,7 @@ const creationVerbs: Partial<Record<Type, string>> = {
   run: "queued",
   agent: "added",
   decision: "recorded",
+  refusal: "recorded",
 };
 
 const statusVerbs: Partial<Record<Status, string>> = {
@@ -40,6 +42,7 @@ const bookkeeping = ["lease", "waits", "decision", "archived_with", "resumes_as"
 
 export function describeChange(change: Change): Sentence {
   const { action, type, status, old = {} } = change;
+  if (type === "policy") return describePolicy(change);
   if (action === "archived" || action === "restored") return { verb: action };
   if (action === "created") {
     return status === "pending" ? { verb: "asked" } : { verb: creationVerbs[type] ?? "created", noun: type };
@@ -71,9 +74,31 @@ function describeMove({ type, status, old }: Change): Sentence {
   return { verb: "moved", rest: `to ${labelOf(status)}` };
 }
 
+const policyVerbs: Partial<Record<Status, string>> = {
+  active: "began enforcing",
+  shadow: "began shadowing",
+  off: "switched off",
+};
+
+function describePolicy({ action, title, status, hash, old = {} }: Change): Sentence {
+  const say = (verb: string): Sentence => ({ verb, noun: "policy", rest: hash && `(${shortHash(hash)})` });
+  if (action === "archived") return say("removed");
+  if (title === builtIn) return say("tuned");
+  if (status === "broken") return say("could not load");
+  if (action !== "updated") return say("loaded");
+  const switched = "status" in old && (old.status !== "broken" || status !== "active");
+  return say((switched && policyVerbs[status]) || "reloaded");
+}
+
+/** Whether the hub only moved a group along with its tasks. That a group is complete is news. */
+export function isRollUp({ actor, action, type, status }: Change) {
+  return actor.kind === "hub" && action === "updated" && isWork(type) && type !== "task" && status !== "done";
+}
+
 /** Whether the hub will undo the change, provided that it is still the entity's latest. */
 export function isUndoable({ action, actor, type, status, old = {} }: Change) {
   if (actor.kind === "hub") return false; // It followed from another change.
+  if (isPolicyRecord(type)) return false;
   if (action !== "updated") return isArchivable({ type, status });
   if (type === "decision" || type === "run" || status === "superseded") return false;
   // Reversing a claim or a wait would not bring back what was there.

@@ -21,6 +21,8 @@ import {
   Paperclip,
   Play,
   ReceiptText,
+  Shield,
+  ShieldX,
   Signpost,
   SquareCheck,
   Target,
@@ -45,6 +47,8 @@ const typeIcons: Record<Type, LucideIcon> = {
   blocker: OctagonAlert,
   agent: Bot,
   run: Play,
+  policy: Shield,
+  refusal: ShieldX,
 };
 
 const statusLooks: Partial<Record<Status, Look>> = {

@@ -18,8 +18,11 @@ export const priorities: Priority[] = ["urgent", "high", "medium", "low"];
 export const isWork = (type: Type) => workTypes.includes(type);
 export const isClosed = (status: Status) => status === "done" || status === "cancelled";
 
+/** The hub alone writes these, as a record of what the policies are and did. */
+export const isPolicyRecord = (type: Type) => type === "policy" || type === "refusal";
+
 export function isArchivable({ type, status }: Pick<Entity, "type" | "status">) {
-  return status !== "pending" && !["workspace", "agent", "run"].includes(type);
+  return status !== "pending" && !isPolicyRecord(type) && !["workspace", "agent", "run"].includes(type);
 }
 
 /** Work sits under any higher level, and a task also under a task. */

@@ -1,5 +1,5 @@
 import "./screen.css";
-import type { ReactNode } from "react";
+import type { ComponentType, ReactNode } from "react";
 import type { Entity } from "../api/types.gen";
 import { Pane } from "../entity/Pane";
 import { useKeys } from "../lib/keys";
@@ -11,11 +11,13 @@ type Props = {
   tools?: ReactNode;
   filters?: ReactNode;
   onResolved?: (decision: Entity) => void;
+  /** Replaces the pane, for a list of things that are not entities. */
+  Details?: ComponentType<{ id: string }>;
   children: ReactNode;
 };
 
 /** The frame of every screen: a list, and beside it whichever entity the URL opens. */
-export function Screen({ title, tools, filters, onResolved, children }: Props) {
+export function Screen({ title, tools, filters, onResolved, Details, children }: Props) {
   const openId = useOpenId();
 
   function backToList() {
@@ -36,7 +38,7 @@ export function Screen({ title, tools, filters, onResolved, children }: Props) {
         {filters && <div className="bar inline">{filters}</div>}
         {children}
       </div>
-      {openId && <Pane id={openId} onResolved={onResolved} />}
+      {openId && (Details ? <Details id={openId} /> : <Pane id={openId} onResolved={onResolved} />)}
     </div>
   );
 }

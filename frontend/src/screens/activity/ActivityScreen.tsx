@@ -7,7 +7,7 @@ import { EntityName } from "../../entity/EntityLink";
 import { TypeIcon } from "../../entity/icons";
 import { nameOf } from "../../entity/kinds";
 import { formatExact, formatTimeOfDay, useNow } from "../../lib/time";
-import { useParam } from "../../lib/url";
+import { setParams, useParam } from "../../lib/url";
 import { count } from "../../lib/words";
 import { Button } from "../../ui/Button";
 import { List } from "../../ui/List";
@@ -15,6 +15,7 @@ import { SearchBox } from "../../ui/SearchBox";
 import { Empty, Pending } from "../../ui/states";
 import { attempt, toast } from "../../ui/toast";
 import { Screen } from "../Screen";
+import { RefusalLine } from "./RefusalLine";
 import { type ActivityItem, activityRows, type ChangeItem } from "./rows";
 import "./activity.css";
 
@@ -28,11 +29,31 @@ function undo(row: ActivityItem) {
 
 export function ActivityScreen() {
   const filter = useParam("q");
+  const rollUps = useParam("rollups") !== "";
   const today = new Date(useNow()).setHours(0, 0, 0, 0);
   const { items, error, hasMore, loadMore } = useLivePages("change.list", { limit: 200 });
-  const rows = useMemo(() => activityRows(items ?? [], filter, today), [items, filter, today]);
+  const rows = useMemo(
+    () => activityRows(items ?? [], filter, today, rollUps),
+    [items, filter, today, rollUps],
+  );
+  const tools = (
+    <>
+      <SearchBox label="Filter" />
+      <label
+        className="inline fixed faint"
+        title="Initiatives, workstreams and milestones following their tasks"
+      >
+        <input
+          type="checkbox"
+          checked={rollUps}
+          onChange={() => setParams({ rollups: rollUps ? "" : "1" })}
+        />
+        Show roll-ups
+      </label>
+    </>
+  );
   return (
-    <Screen title="Activity" tools={<SearchBox label="Filter" />}>
+    <Screen title="Activity" tools={tools}>
       {!items ? (
         <Pending error={error} />
       ) : rows.length > 0 ? (
@@ -74,9 +95,15 @@ function ChangeLine({ row }: { row: ChangeItem }) {
       </time>
       <TypeIcon type={change.type} />
       <span className="sentence grow">
-        <span className="strong">{nameOf(change.actor.name)}</span>{" "}
-        <span className="faint">{leadIn(sentence)}</span> <EntityName entity={change} />{" "}
-        {sentence.rest && <span className="faint">{sentence.rest}</span>}
+        {change.type === "refusal" && change.action === "created" ? (
+          <RefusalLine change={change} />
+        ) : (
+          <>
+            <span className="strong">{nameOf(change.actor.name)}</span>{" "}
+            <span className="faint">{leadIn(sentence)}</span> <EntityName entity={change} />{" "}
+            {sentence.rest && <span className="faint">{sentence.rest}</span>}
+          </>
+        )}
       </span>
       {change.origin !== "local" && <span className="tag if-roomy">{change.origin}</span>}
       {row.undoable && (

@@ -1,5 +1,5 @@
 import type { Change } from "../../api/types.gen";
-import { describeChange, isUndoable, leadIn } from "../../entity/changes";
+import { describeChange, isRollUp, isUndoable, leadIn } from "../../entity/changes";
 import { nameOf } from "../../entity/kinds";
 import { formatDay } from "../../lib/time";
 import type { Row } from "../../ui/List";
@@ -8,7 +8,7 @@ export type ChangeItem = Row & { change: Change; undoable: boolean };
 export type ActivityItem = ChangeItem | (Row & { heading: string });
 
 /** Changes, newest first, under a heading for each day. Only an entity's latest change can be undone. */
-export function activityRows(changes: Change[], filter: string, now: number) {
+export function activityRows(changes: Change[], filter: string, now: number, rollUps: boolean) {
   const words = filter.toLowerCase().split(/\s+/);
   const rows: ActivityItem[] = [];
   const changedSince = new Set<string>();
@@ -17,6 +17,7 @@ export function activityRows(changes: Change[], filter: string, now: number) {
   for (const change of changes) {
     const undoable = isUndoable(change) && !changedSince.has(change.entity_id);
     changedSince.add(change.entity_id);
+    if (!rollUps && isRollUp(change)) continue;
 
     const sentence = describeChange(change);
     const text =

@@ -5,6 +5,8 @@ import { EntityName } from "../../entity/EntityLink";
 import { EntityIcon, PriorityIcon } from "../../entity/icons";
 import { nameOf, titleOf } from "../../entity/kinds";
 import { describeHoldup } from "../../entity/waits";
+import { capitalize } from "../../lib/words";
+import { isRaisedByPolicy } from "../../policy/rulings";
 import { Age } from "../../ui/Age";
 import type { InboxItem } from "./rows";
 
@@ -31,7 +33,13 @@ export function InboxRow({ row }: { row: InboxItem }) {
           </span>
         </div>
         <p className="meta clip">
-          {waits ? waits.map(describeHoldup).join(" · ") : <WhoAsks decision={entity} />}
+          {waits ? (
+            waits.map(describeHoldup).join(" · ")
+          ) : isRaisedByPolicy(entity) ? (
+            capitalize(entity.body)
+          ) : (
+            <WhoAsks decision={entity} />
+          )}
         </p>
       </div>
     </>

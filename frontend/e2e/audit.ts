@@ -1,0 +1,16 @@
+import assert from "node:assert/strict";
+import { AxeBuilder } from "@axe-core/playwright";
+import type { Page } from "playwright-core";
+
+/** Fails on a serious accessibility finding in either theme. */
+export async function audit(page: Page, name: string) {
+  for (const colorScheme of ["light", "dark"] as const) {
+    await page.emulateMedia({ colorScheme });
+    // Legacy mode skips opening a second tab per audit, which only pages with frames need.
+    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+    const serious = violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
+    assert.deepEqual(serious, [], `${name}, ${colorScheme}:\n${serious.join("\n")}`);
+  }
+}
