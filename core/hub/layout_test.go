@@ -10,8 +10,9 @@ import (
 // The groups of core, in order. A package imports earlier groups, and a feature
 // also the features before it.
 var (
-	foundation = []string{"fault", "graph", "store", "search", "policy", "op", "settings", "health"}
-	features   = []string{"decision", "judge", "work", "activity", "memory", "dispatch", "transfer"}
+	foundation = []string{"fault", "graph", "store", "search", "policy", "op", "secret", "settings", "health"}
+	features   = []string{"decision", "judge", "work", "activity", "memory", "dispatch", "routine", "transfer", "watchdog"}
+	outside    = []string{"runner", "git"}
 	doors      = []string{"access", "api", "bridge", "dialect", "client", "hub"}
 )
 
@@ -28,7 +29,7 @@ func rank(t *testing.T, path string) int {
 	if slices.Contains(foundation, name) {
 		return 0
 	}
-	i := slices.Index(slices.Concat(features, doors), name)
+	i := slices.Index(slices.Concat(features, outside, doors), name)
 	if i < 0 {
 		t.Fatalf("%s is in no group; add it here and to docs/architecture.md", path)
 	}
