@@ -1,0 +1,64 @@
+package secret
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/zalando/go-keyring"
+)
+
+const (
+	service = "orghub"
+	// patience leaves a person time to answer the prompt of a locked keychain.
+	patience = 20 * time.Second
+)
+
+var (
+	errNoKeychain = errors.New("this session has no keychain")
+	errNoAnswer   = errors.New("it did not answer, and may be waiting to be unlocked")
+)
+
+func keychainGet(ctx context.Context, name Name) (string, error) {
+	return ask(ctx, func() (string, error) { return keyring.Get(service, string(name)) })
+}
+
+func keychainSet(ctx context.Context, name Name, value string) error {
+	_, err := ask(ctx, func() (string, error) { return "", keyring.Set(service, string(name), value) })
+	return err
+}
+
+func keychainDelete(ctx context.Context, name Name) error {
+	_, err := ask(ctx, func() (string, error) { return "", keyring.Delete(service, string(name)) })
+	return err
+}
+
+// ask gives a call a deadline. A locked keychain blocks on its prompt for ever
+// and cannot be interrupted, so the call is abandoned instead.
+func ask(ctx context.Context, call func() (string, error)) (string, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, errNoAnswer)
+	defer cancel()
+	type answer struct {
+		value string
+		err   error
+	}
+	answered := make(chan answer, 1)
+	go func() {
+		var a answer
+		if a.err = reachKeychain(); a.err == nil {
+			a.value, a.err = call()
+		}
+		answered <- a
+	}()
+	var a answer
+	select {
+	case a = <-answered:
+	case <-ctx.Done():
+		a.err = context.Cause(ctx)
+	}
+	if a.err != nil && !errors.Is(a.err, errNoKeychain) {
+		return "", fmt.Errorf("the keychain failed: %w", a.err)
+	}
+	return a.value, a.err
+}

@@ -1,0 +1,6 @@
+//go:build !linux
+
+package secret
+
+// reachKeychain has nothing to check where the keychain is part of the system.
+func reachKeychain() error { return nil }
