@@ -40,6 +40,7 @@ type Gate struct {
 	mu       sync.Mutex
 	sessions map[string]bool      // the owner's tokens, by hash; they last until the hub stops
 	codes    map[string]time.Time // when each unused sign-in code expires, by hash
+	runs     map[string]op.Caller // by the hash of each run's token
 	seen     map[[2]string]time.Time
 }
 
@@ -49,7 +50,7 @@ func NewGate(st *store.Store, workspace string, signInLink func(code string) str
 	g := &Gate{
 		store: st, owner: op.Caller{Actor: graph.TheOwner, WorkspaceID: workspace, Scopes: op.AllScopes},
 		ownerToken: newSecret("owner"), signInLink: signInLink,
-		codes: map[string]time.Time{}, seen: map[[2]string]time.Time{},
+		codes: map[string]time.Time{}, runs: map[string]op.Caller{}, seen: map[[2]string]time.Time{},
 	}
 	g.sessions = map[string]bool{hash(g.ownerToken): true}
 	return g
@@ -99,6 +100,7 @@ func (g *Gate) Identify(r *http.Request) (caller op.Caller, err error) {
 	key := hash(bearer(r))
 	g.mu.Lock()
 	isOwner := g.sessions[key]
+	run, isRun := g.runs[key]
 	g.mu.Unlock()
 
 	switch named := r.Header.Values(AgentHeader); {
@@ -112,6 +114,8 @@ func (g *Gate) Identify(r *http.Request) (caller op.Caller, err error) {
 			return caller, fault.Invalid(AgentHeader, "must be a percent-encoded name")
 		}
 		caller, err = g.agentNamed(r.Context(), name)
+	case isRun:
+		caller = run
 	default:
 		caller, err = g.store.Read(func(v *store.View) (op.Caller, error) { return agentWithToken(v, key) })
 	}
@@ -121,6 +125,20 @@ func (g *Gate) Identify(r *http.Request) (caller op.Caller, err error) {
 		g.mu.Unlock()
 	}
 	return caller, err
+}
+
+// Admit returns a token for a run, and the function that ends it. It is kept
+// only in memory, so it also ends with the hub.
+func (g *Gate) Admit(run op.Caller) (token string, revoke func()) {
+	token = newSecret("run")
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.runs[hash(token)] = run
+	return token, func() {
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		delete(g.runs, hash(token))
+	}
 }
 
 // LastSeen is when an agent last called, or zero if it has not since the hub started.

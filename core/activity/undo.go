@@ -1,6 +1,7 @@
 package activity
 
 import (
+	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"fmt"
 	"maps"
@@ -41,7 +42,7 @@ func (s *Service) undo(c *op.Call, tx *store.Tx, in UndoInput) (*graph.Entity, e
 		return before, s.work.SetArchived(c, tx, before, change.Action != graph.Archived)
 	}
 
-	e, err := reverted(before, change)
+	e, err := Reverted(before, change.Old)
 	if err != nil {
 		return nil, err
 	}
@@ -54,9 +55,9 @@ func (s *Service) undo(c *op.Call, tx *store.Tx, in UndoInput) (*graph.Entity, e
 	return e, nil
 }
 
-// reverted returns a copy of e with the editable fields as they were before a change.
-func reverted(e *graph.Entity, change *graph.Change) (*graph.Entity, error) {
-	old := maps.Clone(change.Old)
+// Reverted returns a copy of e with its editable fields set to old values from the log.
+func Reverted(e *graph.Entity, old map[string]jsontext.Value) (*graph.Entity, error) {
+	old = maps.Clone(old)
 	if string(old["status"]) == `"blocked"` {
 		// Blocked is derived, and comes back by itself if its cause does.
 		if old["status"] = old["resumes_as"]; old["status"] == nil {
@@ -69,7 +70,7 @@ func reverted(e *graph.Entity, change *graph.Change) (*graph.Entity, error) {
 		err = json.Unmarshal(encoded, &patch)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("read the old values of change %d: %w", change.Seq, err)
+		return nil, fmt.Errorf("read the old values of %s: %w", e.Name(), err)
 	}
 	e = e.Clone()
 	if _, changed := old["metadata"]; changed {

@@ -104,7 +104,7 @@ func (s *Session) Link(entityID string) string { return s.catalog.Link(entityID)
 // VisibleTools names, in order, the profile's tools that the caller has a use for.
 func (s *Session) VisibleTools() (names []string) {
 	for _, tool := range s.tools {
-		if slices.ContainsFunc(tool.AnyOf, s.Caller.Has) && (tool.ReadOnly || s.Profile != readOnlyProfile) {
+		if !tool.Unlisted && slices.ContainsFunc(tool.AnyOf, s.Caller.Has) && (tool.ReadOnly || s.Profile != readOnlyProfile) {
 			names = append(names, tool.Name)
 		}
 	}

@@ -20,6 +20,7 @@ type Tool struct {
 	Name        string
 	Description string
 	ReadOnly    bool
+	Unlisted    bool       // it can be called, but is not in the core profile
 	AnyOf       []op.Scope // it is listed for a caller that has any of these
 
 	input reflect.Type
@@ -61,7 +62,7 @@ func (t Tool) definition() *mcp.Tool {
 // call runs the tool. Its failure is a result that a model can read, not a protocol error.
 func (t Tool) call(s *Session, args []byte) (*mcp.CallToolResult, error) {
 	result := &mcp.CallToolResult{}
-	reply, err := t.run(s, args)
+	reply, err := t.run(s, s.catalog.Clean(args))
 	message, _ := reply["message"].(string)
 	if err != nil {
 		known := fault.From(err)

@@ -20,6 +20,9 @@ var Answers = op.Op[op.InWorkspace, op.Page[*graph.Entity]]{
 const maxAnswers = 10
 
 func (s *Service) answers(c *op.Call, _ op.InWorkspace) (page op.Page[*graph.Entity], err error) {
+	if c.Caller.RunID != "" {
+		return page, nil // these are for an agent of the same name that the hub did not start
+	}
 	unseen := graph.UnseenBy(c.Caller.Name)
 	// Nearly always there are none, and finding that out needs no turn at the writer.
 	first, err := s.store.Read(func(v *store.View) (*graph.Entity, error) { return v.First(c.Workspace, unseen) })

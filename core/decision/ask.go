@@ -32,11 +32,11 @@ type AskInput struct {
 
 func (s *Service) ask(c *op.Call, tx *store.Tx, in AskInput) (*graph.Entity, error) {
 	d := &graph.Entity{Type: graph.Decision, Title: in.Title, Body: in.Body, Priority: in.Urgency, Supersedes: in.Supersedes, Decision: &graph.Question{}}
-	for i, label := range in.Options {
+	for _, label := range in.Options {
 		if strings.TrimSpace(label) == "" {
 			return nil, fault.Invalid("options", "holds an empty option; give each one a label")
 		}
-		d.Decision.Options = append(d.Decision.Options, graph.Option{ID: strconv.Itoa(i + 1), Label: label})
+		d.Decision.Options = AddOption(d.Decision.Options, label)
 	}
 	parent, err := c.Place(tx.View, d, in.ParentID)
 	if err != nil {
@@ -47,6 +47,11 @@ func (s *Service) ask(c *op.Call, tx *store.Tx, in AskInput) (*graph.Entity, err
 		d.Decision.Blocking = *in.Blocking && parent != nil && parent.Type.IsWork()
 	}
 	return d, s.Add(c, tx, d)
+}
+
+// AddOption appends an option, numbering them from 1.
+func AddOption(options []graph.Option, label string) []graph.Option {
+	return append(options, graph.Option{ID: strconv.Itoa(len(options) + 1), Label: label})
 }
 
 // BlocksByDefault reports whether a question about parent makes it wait when

@@ -53,7 +53,7 @@ func (s *Service) Add(c *op.Call, tx *store.Tx, d *graph.Entity) error {
 	q := cmp.Or(d.Decision, &graph.Question{})
 	d.Decision, q.Kind = q, cmp.Or(q.Kind, KindQuestion)
 	if c.IsAgent() {
-		q.Asker = c.Caller.Name
+		q.Asker, q.RunID = c.Caller.Name, c.Caller.RunID
 	}
 	if d.Supersedes != "" {
 		if err := s.proposeSuperseding(c, tx, d); err != nil {

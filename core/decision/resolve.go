@@ -51,7 +51,7 @@ func (s *Service) resolve(c *op.Call, tx *store.Tx, in ResolveInput) (*graph.Ent
 	}
 	d.Status = in.Outcome
 	q.OptionID, q.Answer, q.Note = option.ID, cmp.Or(in.Answer, option.Label), in.Note
-	q.ResolvedBy, q.ResolvedAt, q.Unseen = c.Caller.Name, tx.Now(), q.Asker != ""
+	q.ResolvedBy, q.ResolvedAt, q.Unseen = c.Caller.Name, tx.Now(), q.Asker != "" && q.RunID == ""
 	if err := tx.Save(d); err != nil {
 		return nil, err
 	}

@@ -48,7 +48,7 @@ func (s *Service) agents(c *op.Call, v *store.View, in AgentsInput) (page op.Pag
 	if err != nil {
 		return page, err
 	}
-	runs, err := store.Take(within.Filter(v.All(queuedRuns(c.Workspace, "", maxListed))), maxListed)
+	runs, err := store.Take(within.Filter(v.All(runsQuery(c.Workspace, "", maxListed, graph.Queued))), maxListed)
 	if err != nil {
 		return page, err
 	}
@@ -58,9 +58,12 @@ func (s *Service) agents(c *op.Call, v *store.View, in AgentsInput) (page op.Pag
 	}
 
 	add := func(agent, state string, work *graph.Entity) {
-		a := Activity{Agent: agent, State: state, Work: work, LastSeen: s.presence.LastSeen(c.Workspace, agent)}
+		a := Activity{Agent: agent, State: state, Work: work, LastSeen: s.Door.LastSeen(c.Workspace, agent)}
 		if i := slices.IndexFunc(roster, func(e *graph.Entity) bool { return strings.EqualFold(e.Title, agent) }); i >= 0 {
 			a.AgentID = roster[i].ID
+		}
+		if state == "running" && work.Lease.RunID != "" {
+			a.LastSeen = s.lastOutput(work.Lease.RunID)
 		}
 		if state == "running" && v.Now().Sub(cmp.Or(a.LastSeen, work.UpdatedAt)) > stalledAfter {
 			a.State = "stalled"

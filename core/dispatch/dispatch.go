@@ -1,190 +1,122 @@
-// Package dispatch decides whether a run may start, routes it and queues it.
+// Package dispatch is the one scheduler. It decides what may start, reserves
+// its budget, runs it, and turns what comes back into the graph.
+//
+// A queued run is durable intent. One goroutine looks at those, and at the tasks
+// under autopilot, after every change; each run it starts gets a session.
 package dispatch
 
 import (
-	"cmp"
+	"context"
+	"sync"
 	"time"
 
-	"orghub/core/fault"
+	"orghub/core/decision"
+	"orghub/core/dispatch/worker"
 	"orghub/core/graph"
 	"orghub/core/judge"
 	"orghub/core/op"
+	"orghub/core/settings"
 	"orghub/core/store"
 	"orghub/core/work"
-	"orghub/policies/sdk"
 )
 
-// Presence knows when each agent last called the hub.
-type Presence interface {
+// The kinds of decision that the scheduler raises.
+const (
+	KindBudget  = "budget"
+	KindRetry   = "retry"
+	KindCarryOn = "carry-on"
+)
+
+// Door lets runs call the hub, and knows when agents last did.
+type Door interface {
+	// Admit returns a token for a run, and the function that ends it.
+	Admit(run op.Caller) (token string, revoke func())
 	// LastSeen is zero for an agent that has not called since the hub started.
 	LastSeen(workspace, agent string) time.Time
 }
 
-// A Service checks and queues runs.
-type Service struct {
-	judge    *judge.Service
-	presence Presence
+// Parts are what the scheduler works with.
+type Parts struct {
+	Store     *store.Store
+	Catalog   *op.Catalog
+	Decisions *decision.Service
+	Judge     *judge.Service
+	Work      *work.Service
+
+	Door     Door
+	Runtimes map[string]worker.Runtime
+	Trees    worker.Trees
+	Machine  worker.Machine
+	Data     settings.DataDir
+	MCPURL   string
 }
 
-// New returns a service.
-func New(j *judge.Service, presence Presence) *Service { return &Service{judge: j, presence: presence} }
+// A Service is the scheduler and its operations.
+type Service struct {
+	Parts
 
-// Register adds the operations on runs and agents to the catalog.
+	nudges chan chan struct{} // each asks for a pass, and is closed after it
+	ready  readyTasks         // the scheduler's goroutine alone uses it
+	busy   sync.WaitGroup     // the sessions
+
+	mu       sync.Mutex
+	sessions map[string]*session // by run id
+	setbacks map[string]setback  // by task id
+}
+
+// New returns a scheduler. Nothing starts until Run is called.
+func New(parts Parts) *Service {
+	return &Service{Parts: parts, nudges: make(chan chan struct{}), sessions: map[string]*session{}, setbacks: map[string]setback{}}
+}
+
+// Register adds the operations on runs to the catalog.
 func (s *Service) Register(cat *op.Catalog) {
 	cat.Read(Check, s.check)
 	cat.Write(Request, s.request)
+	cat.Write(Play, s.play)
+	cat.Do(Get, s.get)
+	cat.Do(List, s.list)
+	cat.Do(Log, s.log)
+	cat.Do(Inspect, s.inspect)
+	cat.Do(Checkpoint, s.checkpointNow)
+	cat.Do(Rollback, s.rollback)
+	cat.Do(Control, s.control)
+
+	cat.Do(NextUp, s.nextUp)
+	cat.Do(Arrange, s.arrange)
 	cat.Read(Agents, s.agents)
+	cat.Do(Status, func(*op.Call, op.InWorkspace) (State, error) { return s.state() })
+	cat.Do(Configure, s.configure)
+	cat.Do(StopAll, func(c *op.Call, _ op.InWorkspace) (State, error) { return s.setStopped(c, true) })
+	cat.Do(ResumeAll, func(c *op.Call, _ op.InWorkspace) (State, error) { return s.setStopped(c, false) })
+	cat.Read(Spend, s.spending)
+	cat.Do(AddRepository, s.addRepository)
+	cat.Do(Tidy, s.tidy)
 }
 
-// A Wish is how the caller would like a task to be run.
-type Wish struct {
-	Agent  string `json:"agent,omitzero" jsonschema:"Who should do it; the task's assignee unless given."`
-	Domain string `json:"domain,omitzero" jsonschema:"The task's domain unless given."`
-	Tier   string `json:"tier,omitzero" enum:"opus,sonnet,local"`
-	Model  string `json:"model,omitzero"`
+// asHub begins the scheduler's own work in a workspace.
+func (s *Service) asHub(ctx context.Context, workspace string) *op.Call {
+	return s.Catalog.Begin(ctx, op.Request{Caller: op.Caller{Actor: graph.TheHub, WorkspaceID: workspace}})
 }
 
-func (w Wish) spawn(c *op.Call, task *graph.Entity) judge.Case {
-	task = task.Clone()
-	task.Domain = cmp.Or(w.Domain, task.Domain)
-	return judge.Case{
-		Kind: sdk.QualityGate, Moment: sdk.Spawn, Via: judge.ViaRun, Work: task, Actor: c.Caller.Actor,
-		Agent: cmp.Or(w.Agent, task.Assignee), Requested: sdk.Output{Tier: sdk.Tier(w.Tier), Model: w.Model},
-	}
+// callerOf is who a run is to the hub.
+func callerOf(run *graph.Entity) op.Caller {
+	return op.Caller{Kind: graph.ByAgent, Name: run.Assignee, WorkspaceID: run.WorkspaceID, Scopes: op.AllScopes, RunID: run.ID}
 }
 
-// asKind returns another question about the same run.
-func asKind(k judge.Case, kind sdk.Kind) judge.Case {
-	k.Kind, k.Moment = kind, ""
-	return k
+func runsQuery(workspace, taskID string, limit int, statuses ...graph.Status) store.Query {
+	return store.Query{Workspace: workspace, Parent: taskID, Types: []graph.Type{graph.Run}, Statuses: statuses, Limit: limit}
 }
 
-// Check asks the policies about a run and queues nothing.
-var Check = op.Op[CheckInput, Outlook]{
-	Name:    "run.check",
-	Summary: "Say whether a run would be allowed, and at which tier and automation level. It changes nothing.",
-	Needs:   []op.Scope{op.AgentsRead},
-}
-
-// CheckInput is a task, or the title of one that does not exist yet.
-type CheckInput struct {
-	op.InWorkspace
-	TaskID string `json:"task_id,omitzero"`
-	Title  string `json:"title,omitzero"`
-	Wish
-}
-
-// An Outlook is what would happen to a run.
-type Outlook struct {
-	Allowed    bool        `json:"allowed"`
-	Reason     string      `json:"reason" jsonschema:"Why it is not allowed; empty if it is."`
-	Tier       string      `json:"tier"`
-	TierReason string      `json:"tier_reason"`
-	Level      graph.Level `json:"level"`
-}
-
-func (s *Service) check(c *op.Call, v *store.View, in CheckInput) (out Outlook, err error) {
-	task := &graph.Entity{Type: graph.Task, WorkspaceID: c.Workspace, Title: graph.Clip(in.Title, graph.MaxTitle)}
-	if in.TaskID != "" {
-		if task, err = c.FindType(v, "task_id", in.TaskID, graph.Task); err != nil {
-			return out, err
-		}
-	}
-	if err := checkRunnable(v, task); fault.Is(err, fault.Conflict) {
-		out.Reason = err.Error()
-	} else if err != nil {
-		return out, err
-	}
-	k := in.spawn(c, task)
-	for _, question := range []judge.Case{k, asKind(k, sdk.Routing), asKind(k, sdk.AutomationLevel)} {
-		r, err := s.judge.Rule(c, v, question)
-		if err != nil {
-			return out, err
-		}
-		if !r.Allows() {
-			out.Reason = cmp.Or(out.Reason, r.Verdict.Reason)
-		}
-		switch question.Kind {
-		case sdk.Routing:
-			out.Tier, out.TierReason = string(r.Verdict.Tier), r.Verdict.Reason
-		case sdk.AutomationLevel:
-			out.Level = graph.Level(r.Verdict.Level)
-		}
-	}
-	out.Allowed = out.Reason == ""
-	return out, nil
-}
-
-func checkRunnable(v *store.View, task *graph.Entity) error {
-	if task.Status.Closed() {
-		return fault.New(fault.Conflict, "%s is %s; reopen it first", task.Name(), task.Status)
-	}
-	if holder := work.Holder(v.Now(), task); holder != "" {
-		return fault.New(fault.Conflict, "%s is claimed by %s; release it first", task.Name(), holder)
-	}
-	return work.CheckNotHeld(v, task)
-}
-
-// Request queues a run.
-var Request = op.Op[RequestInput, *graph.Entity]{
-	Name:    "run.request",
-	Summary: "Check a run against the policies, route it and queue it. A task has one queued run at most. The hub starts no workers, so the run waits.",
-	Needs:   []op.Scope{op.AgentsWrite},
-}
-
-// RequestInput asks for a run of a task.
-type RequestInput struct {
-	op.InWorkspace
-	TaskID       string  `json:"task_id"`
-	Instructions string  `json:"instructions,omitzero"`
-	MaxCostUSD   float64 `json:"max_cost_usd,omitzero"`
-	Wish
-}
-
-const noWorkers = "orghub does not start workers; an agent can claim the task and do it"
-
-func (s *Service) request(c *op.Call, tx *store.Tx, in RequestInput) (*graph.Entity, error) {
-	task, err := c.FindType(tx.View, "task_id", in.TaskID, graph.Task)
-	if err != nil {
+// latestRun returns a task's newest run in any of the statuses, or nil.
+func latestRun(v *store.View, task *graph.Entity, statuses ...graph.Status) (*graph.Entity, error) {
+	runs, err := v.Newest(runsQuery(task.WorkspaceID, task.ID, 1, statuses...))
+	if len(runs) == 0 {
 		return nil, err
 	}
-	if err := checkRunnable(tx.View, task); err != nil {
-		return nil, err
-	}
-	queued, err := tx.Newest(queuedRuns(c.Workspace, task.ID, 1))
-	if err != nil {
-		return nil, err
-	}
-	if len(queued) > 0 {
-		return queued[0], nil
-	}
-
-	k := in.spawn(c, task)
-	if _, err := s.judge.Pass(c, tx, k); err != nil {
-		return nil, err
-	}
-	route, err := s.judge.Pass(c, tx, asKind(k, sdk.Routing))
-	if err != nil {
-		return nil, err
-	}
-	level, err := s.judge.Pass(c, tx, asKind(k, sdk.AutomationLevel))
-	if err != nil {
-		return nil, err
-	}
-	run := &graph.Entity{
-		Type: graph.Run, WorkspaceID: c.Workspace, ParentID: task.ID, Title: task.Title, Body: in.Instructions,
-		Assignee: k.Agent, Domain: route.Input.Task.Domain,
-		Run: &graph.Job{
-			Tier: string(route.Verdict.Tier), Runtime: route.Verdict.Runtime, Model: route.Verdict.Model,
-			MaxCostUSD: in.MaxCostUSD, Waiting: noWorkers,
-		},
-	}
-	if c.IsAgent() && level.Verdict.Level == sdk.Manual {
-		run.Run.Waiting = "the automation level is manual, and " + noWorkers
-	}
-	return run, tx.Create(run)
+	return runs[0], err
 }
 
-func queuedRuns(workspace, taskID string, limit int) store.Query {
-	return store.Query{Workspace: workspace, Parent: taskID, Types: []graph.Type{graph.Run}, Statuses: []graph.Status{graph.Queued}, Limit: limit}
+func allWorkspaces(v *store.View) ([]*graph.Entity, error) {
+	return store.Take(v.All(store.Query{Types: []graph.Type{graph.Workspace}}), -1)
 }

@@ -14,6 +14,7 @@ type Change struct {
 	Seq         uint64    `json:"seq"`
 	At          time.Time `json:"at"`
 	Actor       Actor     `json:"actor"`
+	RunID       string    `json:"run_id,omitzero" jsonschema:"The run that made it."`
 	Origin      Origin    `json:"origin"`
 	Action      Action    `json:"action"`
 	WorkspaceID string    `json:"workspace_id"`

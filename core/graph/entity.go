@@ -47,6 +47,10 @@ type Entity struct {
 	Assignee     string    `json:"assignee,omitzero"`
 	Domain       string    `json:"domain,omitzero"`
 	DueDate      string    `json:"due_date,omitzero"`
+	DoneWhen     string    `json:"done_when,omitzero" jsonschema:"Acceptance criteria."`
+	RepositoryID string    `json:"repository_id,omitzero" jsonschema:"Where runs work; that of the level above unless given."`
+	Runtime      string    `json:"runtime,omitzero" jsonschema:"What runs it; that of the level above unless given."`
+	Schedule     string    `json:"schedule,omitzero" jsonschema:"A routine's cron expression, in local time."`
 	DependsOn    []string  `json:"depends_on,omitempty"`
 	NeedsSignoff bool      `json:"needs_signoff,omitzero" jsonschema:"An agent's completion waits for the owner's approval."`
 	Paused       bool      `json:"paused,omitzero"`
@@ -114,7 +118,9 @@ func (e *Entity) Clone() *Entity {
 	c.Progress = copyOf(e.Progress)
 	c.Decision = copyOf(e.Decision)
 	c.Receipt = copyOf(e.Receipt)
-	c.Run = copyOf(e.Run)
+	if c.Run = copyOf(e.Run); c.Run != nil {
+		c.Run.Checkpoints = slices.Clone(e.Run.Checkpoints)
+	}
 	return &c
 }
 

@@ -21,6 +21,8 @@ const (
 	Blocker    Type = "blocker"
 	Agent      Type = "agent"
 	Run        Type = "run"
+	Repository Type = "repository"
+	Routine    Type = "routine"
 	Policy     Type = "policy"  // a module of the chain, so that its changes are in the log
 	Refusal    Type = "refusal" // a policy's no, kept with the work it stopped
 )
@@ -28,7 +30,7 @@ const (
 // Types lists every type.
 var Types = []Type{
 	Workspace, Initiative, Workstream, Milestone, Task,
-	Note, Decision, Artifact, Receipt, Comment, Plan, Blocker, Agent, Run, Policy, Refusal,
+	Note, Decision, Artifact, Receipt, Comment, Plan, Blocker, Agent, Run, Policy, Refusal, Repository, Routine,
 }
 
 // WorkTypes lists the levels of work, from the top down.
@@ -42,7 +44,7 @@ func (t Type) IsWork() bool { return slices.Contains(WorkTypes, t) }
 
 // KeptByHub reports whether the type records what the hub saw or did, so that
 // no caller creates, edits or archives one.
-func (t Type) KeptByHub() bool { return t == Policy || t == Refusal }
+func (t Type) KeptByHub() bool { return t == Policy || t == Refusal || t == Run }
 
 // IsGroup reports whether the type groups tasks and takes its status from them.
 func (t Type) IsGroup() bool { return t.IsWork() && t != Task }
@@ -51,7 +53,7 @@ func (t Type) IsGroup() bool { return t.IsWork() && t != Task }
 // Work sits under any higher level, and a task also under a task.
 func (t Type) MayHold(child Type) bool {
 	switch {
-	case child == Workspace || child == Agent:
+	case child == Workspace || child == Agent || child == Repository:
 		return false
 	case !child.IsWork():
 		return true
@@ -82,12 +84,22 @@ const (
 	Active           Status = "active"
 	Draft            Status = "draft"
 	ChangesRequested Status = "changes_requested"
-	Queued           Status = "queued"
+
+	Queued        Status = "queued"
+	Running       Status = "running"
+	Completed     Status = "completed"
+	AwaitingInput Status = "awaiting_input" // it ended on a question, and another run follows the answer
+	Interrupted   Status = "interrupted"    // by a pause, a stop or a restart; another run follows
+	RunFailed     Status = "failed"
+	RolledBack    Status = "rolled_back"
 
 	Shadow Status = "shadow"
 	Off    Status = "off"
 	Broken Status = "broken"
 )
+
+// StartedRuns lists the statuses in which a run may have started.
+var StartedRuns = []Status{Running, Completed, AwaitingInput, Interrupted, RunFailed, Cancelled, RolledBack}
 
 var workStatuses = []Status{Todo, Planning, InProgress, InReview, Blocked, Done, Cancelled}
 
@@ -106,7 +118,9 @@ var statuses = map[Type][]Status{
 	Plan:       {Active, Done},
 	Blocker:    {Active, Done},
 	Agent:      {Active},
-	Run:        {Queued, Cancelled},
+	Run:        {Queued, Running, Completed, AwaitingInput, Interrupted, RunFailed, Cancelled, RolledBack},
+	Repository: {Active},
+	Routine:    {Active, Off},
 	Policy:     {Active, Shadow, Off, Broken},
 	Refusal:    {Recorded},
 }
@@ -117,7 +131,8 @@ func (t Type) Statuses() []Status { return statuses[t] }
 // Enum lists the values a door accepts.
 func (Status) Enum() []string {
 	return names(Planning, Todo, InProgress, InReview, Blocked, Done, Cancelled,
-		Pending, Approved, Declined, Recorded, Superseded, Active, Draft, ChangesRequested, Queued, Shadow, Off, Broken)
+		Pending, Approved, Declined, Recorded, Superseded, Active, Draft, ChangesRequested,
+		Queued, Running, Completed, AwaitingInput, Interrupted, RunFailed, RolledBack, Shadow, Off, Broken)
 }
 
 // Closed reports whether work in this status is over.

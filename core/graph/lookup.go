@@ -15,8 +15,9 @@ type Lookup string
 
 // The lookups that take no argument.
 const (
-	Leased Lookup = "leased" // tasks that someone holds
-	Stuck  Lookup = "stuck"  // work that needs a person
+	Leased    Lookup = "leased"    // tasks that someone holds
+	Automated Lookup = "automated" // open work whose own level is above manual
+	Stuck     Lookup = "stuck"     // work that needs a person
 )
 
 // ByNumber finds the task with that number, archived or not.
@@ -45,6 +46,9 @@ func ByQuestionKey(key string) Lookup { return Lookup("question/" + key) }
 
 // UnseenBy finds the answers that an agent has yet to be told.
 func UnseenBy(agent string) Lookup { return Lookup("unseen/" + agent) }
+
+// InSlice finds the runs of one Play.
+func InSlice(name string) Lookup { return Lookup("slice/" + name) }
 
 // AgentNamed finds the agent with that name, in any case.
 func AgentNamed(name string) Lookup { return Lookup("agent/" + strings.ToLower(name)) }
@@ -80,6 +84,10 @@ func (e *Entity) Lookups() []Lookup {
 	}
 	add(e.Lease != nil, Leased)
 	add(e.IsStuck(), Stuck)
+	add(e.Type.IsWork() && e.Level.Rank() > Manual.Rank() && !e.Status.Closed(), Automated)
+	if e.Run != nil && e.Run.Slice != "" {
+		keys = append(keys, InSlice(e.Run.Slice))
+	}
 	if e.Type == Note && e.Status == Active || e.Type == Decision && e.Status == Recorded {
 		keys = append(keys, ByText(e.Type, e.Body))
 	}
@@ -103,5 +111,10 @@ func (e *Entity) QueueRank() string {
 	if e.Type != Task || e.Status != Todo || e.Archived {
 		return ""
 	}
+	return e.Rank()
+}
+
+// Rank is the QueueRank that a task has whenever it is ready.
+func (e *Entity) Rank() string {
 	return strconv.Itoa(Urgent.Rank()-e.Priority.Rank()) + cmp.Or(e.DueDate, "9999-99-99")
 }

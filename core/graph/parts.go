@@ -29,6 +29,7 @@ type Wait struct {
 // A Lease is one actor's exclusive claim on a task.
 type Lease struct {
 	Holder    string    `json:"holder"`
+	RunID     string    `json:"run_id,omitzero" jsonschema:"The run that holds it. Such a lease ends with the run, not with time."`
 	Since     time.Time `json:"since"`
 	ExpiresAt time.Time `json:"expires_at"`
 	Seconds   int       `json:"seconds" jsonschema:"How long each renewal lasts."`
@@ -75,6 +76,7 @@ type Question struct {
 	Options  []Option `json:"options,omitempty"`
 	Blocking bool     `json:"blocking,omitzero" jsonschema:"The parent waits until it is resolved."`
 	Asker    string   `json:"asker,omitzero" jsonschema:"The agent that is told the answer."`
+	RunID    string   `json:"run_id,omitzero" jsonschema:"The run that asked, if one did. The next run of the task is told instead."`
 	// Key makes the hub ask once: it is a digest of the facts the answer covers.
 	Key        string `json:"key,omitzero"`
 	IfApproved string `json:"if_approved,omitzero" jsonschema:"What approving will do."`
@@ -115,13 +117,4 @@ type Proof struct {
 	Quality      *float64     `json:"quality,omitzero" jsonschema:"A score from 0 to 5."`
 	Hash         string       `json:"hash"`
 	PreviousHash string       `json:"previous_hash,omitzero" jsonschema:"The hash of the workspace's receipt before this one."`
-}
-
-// A Job is the part of an entity that only a run has.
-type Job struct {
-	Tier       string  `json:"tier"`
-	Runtime    string  `json:"runtime,omitzero"`
-	Model      string  `json:"model,omitzero"`
-	MaxCostUSD float64 `json:"max_cost_usd,omitzero"`
-	Waiting    string  `json:"waiting,omitzero" jsonschema:"Why it has not started."`
 }

@@ -78,7 +78,7 @@ func (e *Entity) validateLines() error {
 		{"kind", e.Kind, MaxName},
 		{"assignee", e.Assignee, MaxName},
 		{"domain", e.Domain, MaxName},
-		{"url", e.URL, MaxURL},
+		{"runtime", e.Runtime, MaxName}, {"schedule", e.Schedule, MaxName}, {"url", e.URL, MaxURL},
 		{"source", e.Source, MaxURL},
 	}
 	for _, label := range e.Labels {
@@ -122,8 +122,8 @@ func (e *Entity) validateWorkFields() error {
 			return fault.Invalid("due_date", "must be a real date written YYYY-MM-DD, not %q", Clip(e.DueDate, 40))
 		}
 	}
-	if e.Type.IsWork() {
-		return nil
+	if err := checkLength("done_when", e.DoneWhen, MaxAnswer); err != nil || e.Type.IsWork() {
+		return err
 	}
 	var field string
 	switch {
@@ -133,7 +133,7 @@ func (e *Entity) validateWorkFields() error {
 		field = "needs_signoff"
 	case e.Paused:
 		field = "paused"
-	case e.Level != "" && e.Type != Workspace:
+	case e.Level != "" && e.Type != Workspace && e.Type != Routine:
 		field = "level"
 	default:
 		return nil

@@ -19,6 +19,7 @@ import (
 	"orghub/core/bridge"
 	"orghub/core/client"
 	"orghub/core/dialect/orgx"
+	"orghub/core/dispatch/worker"
 	"orghub/core/graph"
 	"orghub/core/health"
 	"orghub/core/judge"
@@ -45,8 +46,9 @@ type Options struct {
 	// Plugins names the folder of policy modules, for this start and later ones.
 	Plugins string
 
-	PolicyCache string           // empty means one in the data folder
-	Now         func() time.Time // nil means the real clock
+	Runtimes    map[string]worker.Runtime // nil means the real ones
+	PolicyCache string                    // empty means one in the data folder
+	Now         func() time.Time          // nil means the real clock
 }
 
 // A Hub is a running orghub.
@@ -99,7 +101,7 @@ func Start(ctx context.Context, opts Options) (_ *Hub, err error) {
 
 	h.gate = access.NewGate(h.store, workspace, func(code string) string { return h.link("") + "#code=" + code })
 	h.Address = client.Address{URL: "http://" + listener.Addr().String(), Token: h.gate.OwnerToken(), PID: os.Getpid()}
-	for name, work := range h.wire() {
+	for name, work := range h.wire(opts.Runtimes) {
 		h.run(name, work)
 	}
 	h.serve(listener)

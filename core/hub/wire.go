@@ -8,27 +8,46 @@ import (
 	"orghub/core/api"
 	"orghub/core/decision"
 	"orghub/core/dispatch"
+	"orghub/core/dispatch/worker"
+	"orghub/core/git"
 	"orghub/core/judge"
 	"orghub/core/memory"
 	"orghub/core/op"
+	"orghub/core/runner"
+	"orghub/core/runner/all"
+	"orghub/core/secret"
 	"orghub/core/transfer"
 	"orghub/core/work"
 )
 
 // wire builds the features and fills the catalog. It returns the background
 // jobs by name, and starts nothing.
-func (h *Hub) wire() map[string]func(context.Context) error {
+func (h *Hub) wire(runtimes map[string]worker.Runtime) map[string]func(context.Context) error {
 	decisions := decision.New(h.store)
 	judges := judge.New(h.store, h.policies, decisions)
 	works := work.New(h.store, decisions, judges)
 	memories := memory.New(h.store, works)
 
+	keys := secret.New()
+	if runtimes == nil {
+		runtimes = all.Runtimes(keys)
+	}
+	h.catalog = op.NewCatalog(h.store, h.link)
+	h.catalog.Redact = keys.Redact
+	scheduler := dispatch.New(dispatch.Parts{
+		Store: h.store, Catalog: h.catalog, Decisions: decisions, Judge: judges, Work: works,
+		Door: h.gate, Runtimes: runtimes, Trees: git.Trees{}, Machine: runner.Machine{}, Data: h.data, MCPURL: h.Address.URL + api.MCPPath,
+	})
+
+	judges.OnSpend(dispatch.SpendFacts)
 	decisions.OnChange(works.HoldFor)
+	decisions.OnResolve(dispatch.KindBudget, scheduler.Extend)
+	decisions.OnResolve(dispatch.KindRetry, scheduler.Retry)
+	decisions.OnResolve(dispatch.KindCarryOn, scheduler.CarryOn)
 	decisions.OnResolve(judge.KindComplete, works.SignOff)
 
-	h.catalog = op.NewCatalog(h.store, h.link)
 	for _, feature := range []interface{ Register(*op.Catalog) }{
-		decisions, judges, works, memories, activity.New(h.store, works), dispatch.New(judges, h.gate), transfer.New(h.store, works), h.gate,
+		decisions, judges, works, memories, activity.New(h.store, works), scheduler, keys, transfer.New(h.store, works), h.gate,
 	} {
 		feature.Register(h.catalog)
 	}
@@ -38,6 +57,7 @@ func (h *Hub) wire() map[string]func(context.Context) error {
 	return map[string]func(context.Context) error{
 		"search index":  memories.Run,
 		"lease sweeper": works.SweepLeases,
+		"scheduler":     scheduler.Run,
 		"policy log":    func(ctx context.Context) error { return judges.LogModules(ctx, h.modulesChanged) },
 		"archiver":      func(ctx context.Context) error { return h.store.Follow(ctx, works.Cascade()) },
 	}
@@ -46,7 +66,7 @@ func (h *Hub) wire() map[string]func(context.Context) error {
 // Catalog describes every operation without opening a store. It cannot run them.
 func Catalog() *op.Catalog {
 	h := &Hub{gate: new(access.Gate)}
-	h.wire()
+	h.wire(nil)
 	return h.catalog
 }
 

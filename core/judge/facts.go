@@ -15,7 +15,7 @@ import (
 const (
 	maxEvidence = 10 // of each of artifacts and receipts
 	maxScores   = 10
-	maxRuns     = 200
+	maxRuns     = 100
 )
 
 // facts gathers what the policies are told, apart from the time.
@@ -112,25 +112,29 @@ func evidenceFacts(v *store.View, k Case, in *sdk.Input) error {
 }
 
 func runFacts(v *store.View, k Case, in *sdk.Input) error {
-	runs := store.Query{Workspace: k.Work.WorkspaceID, Types: []graph.Type{graph.Run}, Limit: maxRuns}
+	started := store.Query{Workspace: k.Work.WorkspaceID, Types: []graph.Type{graph.Run}, Statuses: graph.StartedRuns, Limit: maxRuns}
 	if k.Moment == sdk.Spawn && k.Via == ViaRun {
-		for run, err := range v.All(runs) {
+		// Runs lie in the order they were queued, which is nearly that in which they started.
+		older := 0
+		for run, err := range v.All(started) {
 			if err != nil {
 				return err
 			}
-			if v.Now().Sub(run.CreatedAt) > time.Hour || in.Rate.Workspace == 10*maxRuns {
-				break
-			}
-			if in.Rate.Workspace++; run.Domain != "" && strings.EqualFold(run.Domain, in.Task.Domain) {
+			if v.Now().Sub(run.Run.StartedAt) > time.Hour {
+				older++
+			} else if in.Rate.Workspace++; run.Domain != "" && strings.EqualFold(run.Domain, in.Task.Domain) {
 				in.Rate.Domain++
+			}
+			if older == maxRuns || in.Rate.Workspace == 20*maxRuns {
+				break
 			}
 		}
 	}
 	if k.Work.ID == "" {
 		return nil
 	}
-	runs.Parent = k.Work.ID
-	page, err := v.List(runs)
+	started.Parent = k.Work.ID
+	page, err := v.List(started)
 	in.Attempts = len(page.Items)
 	return err
 }

@@ -37,12 +37,19 @@ type Service struct {
 	policies  *policy.Host
 	decisions *decision.Service
 
+	spend func(*store.View, *graph.Entity) (sdk.Spend, error)
+
 	configuring sync.Mutex // keeps the host's configuration in step with the stored one
 }
 
 // New returns a service.
 func New(st *store.Store, policies *policy.Host, decisions *decision.Service) *Service {
 	return &Service{store: st, policies: policies, decisions: decisions}
+}
+
+// OnSpend sets where the facts about money come from. Call it before any ruling.
+func (s *Service) OnSpend(spend func(v *store.View, work *graph.Entity) (sdk.Spend, error)) {
+	s.spend = spend
 }
 
 // Register adds the operations on policies to the catalog.
@@ -89,6 +96,9 @@ func (s *Service) Rule(c *op.Call, v *store.View, k Case) (*Ruling, error) {
 	if err != nil {
 		return nil, err
 	}
+	if in.Spend, err = s.spend(v, k.Work); err != nil {
+		return nil, err
+	}
 	digest, err := op.Digest(in)
 	if err != nil {
 		return nil, err
@@ -105,7 +115,7 @@ func (s *Service) Rule(c *op.Call, v *store.View, k Case) (*Ruling, error) {
 
 	// The time, the rate and the spend move all the time, and must not void an approval.
 	asking, _ := r.questions()
-	if r.key, err = op.Digest(in.Kind, in.Moment, in.Task, k.Work.Body, in.Agent.Name, in.Evidence, asking); err != nil {
+	if r.key, err = op.Digest(in.Moment == sdk.Complete, in.Task, k.Work.Body, in.Agent.Name, in.Evidence, asking); err != nil {
 		return nil, err
 	}
 	if r.asked, err = v.First(r.workspace, graph.ByQuestionKey(r.key)); err != nil {

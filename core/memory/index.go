@@ -16,7 +16,7 @@ type index = search.Index[uint64, facts]
 
 // searchable lists the types that are indexed.
 var searchable = slices.DeleteFunc(slices.Clone(graph.Types), func(t graph.Type) bool {
-	return t == graph.Workspace || t == graph.Agent || t == graph.Run || t.KeptByHub()
+	return t == graph.Workspace || t == graph.Agent || t == graph.Repository || t == graph.Routine || t.KeptByHub()
 })
 
 // facts are what a search filters on, small enough to keep for every entity.

@@ -119,7 +119,7 @@ const maxRounds = 64
 // Update runs a command in the writer, credited to the caller.
 func (c *Call) Update(run func(*store.Tx) error) error {
 	return c.withDetours(func() error {
-		return c.catalog.store.Update(c.Ctx, store.By{Actor: c.Caller.Actor, Origin: c.Origin}, run)
+		return c.catalog.store.Update(c.Ctx, store.By{Actor: c.Caller.Actor, RunID: c.Caller.RunID, Origin: c.Origin}, run)
 	})
 }
 

@@ -32,6 +32,8 @@ type Spec struct {
 	OwnerOnly string
 	// Confirm also refuses the owner's command line until a person has said yes.
 	Confirm bool
+	// TakesSecret spares the input from redaction.
+	TakesSecret bool
 }
 
 // An Entry is a registered operation.
@@ -49,6 +51,9 @@ type Catalog struct {
 	store   *store.Store
 	entries map[string]*Entry
 	link    func(entityID string) string
+
+	// Redact, if set, is applied to the JSON of every call before it is read.
+	Redact func([]byte) []byte
 }
 
 // NewCatalog returns an empty catalog. link gives the dashboard's address for
@@ -129,11 +134,22 @@ func (cat *Catalog) CallJSON(ctx context.Context, req Request, name string, body
 	if err != nil {
 		return nil, err
 	}
+	if !entry.TakesSecret {
+		body = cat.Clean(body)
+	}
 	in, err := entry.decode(body)
 	if err != nil {
 		return nil, err
 	}
 	return cat.call(ctx, req, entry, in)
+}
+
+// Clean returns text without the secrets that the hub knows.
+func (cat *Catalog) Clean(text []byte) []byte {
+	if cat.Redact == nil {
+		return text
+	}
+	return cat.Redact(text)
 }
 
 func (cat *Catalog) entry(name string) (*Entry, error) {

@@ -32,7 +32,7 @@ func once[In, Out any](c *Call, tx *store.Tx, name string, in In, write func(*Ca
 	if err := graph.CheckLine("idempotency_key", c.Key, 255); err != nil {
 		return out, err
 	}
-	key, err := Digest(c.Caller.WorkspaceID, c.Caller.Actor, name, c.Key)
+	key, err := Digest(c.Caller.WorkspaceID, c.Caller.Actor, c.Caller.RunID, name, c.Key)
 	if err != nil {
 		return out, err
 	}

@@ -42,7 +42,7 @@ func domain(t graph.Type) string {
 	switch t {
 	case graph.Decision:
 		return "decisions"
-	case graph.Agent, graph.Run:
+	case graph.Agent, graph.Run, graph.Routine:
 		return "agents"
 	case graph.Note:
 		return "memory"
@@ -57,6 +57,7 @@ type Caller struct {
 	graph.Actor
 	WorkspaceID string  `json:"workspace_id"`
 	Scopes      []Scope `json:"scopes"`
+	RunID       string  `json:"run_id,omitzero" jsonschema:"The run that the agent is, if the hub started it."`
 	// Unconfirmed marks the owner's command line until a person has said yes.
 	// Agents have shells, so until then it may loosen no more than an agent may.
 	Unconfirmed bool `json:"-"`

@@ -18,10 +18,11 @@ var (
 		OwnerOnly: "list keys",
 	}
 	Set = op.Op[SetKeyInput, KeyList]{
-		Name:      "key.set",
-		Summary:   "Keep a provider's key in the OS keychain or, without one, until the hub stops.",
-		OwnerOnly: "set keys",
-		Confirm:   true,
+		Name:        "key.set",
+		TakesSecret: true,
+		Summary:     "Keep a provider's key in the OS keychain or, without one, until the hub stops.",
+		OwnerOnly:   "set keys",
+		Confirm:     true,
 	}
 	Delete = op.Op[DeleteKeyInput, KeyList]{
 		Name:      "key.delete",

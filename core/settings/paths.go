@@ -56,5 +56,14 @@ func (d DataDir) Log() string { return d.join("hub.log") }
 // Plugins is the default folder of policy modules.
 func (d DataDir) Plugins() string { return d.join("plugins") }
 
+// WorkTree is the folder in which a task's runs work.
+func (d DataDir) WorkTree(taskID string) string { return filepath.Join(d.WorkTrees(), taskID) }
+
+// WorkTrees holds every WorkTree.
+func (d DataDir) WorkTrees() string { return d.join("work") }
+
+// Run is the folder of a run's prompt and log.
+func (d DataDir) Run(runID string) string { return filepath.Join(d.join("runs"), runID) }
+
 // PolicyCache is the folder of compiled policy modules.
 func (d DataDir) PolicyCache() string { return d.join("cache") }

@@ -18,6 +18,7 @@ import (
 //	q/<workspace>/<queue rank><ordinal>               (empty)
 //	l/<seq>                                           the change's JSON
 //	w/<workspace>/<newest seq>                        (empty)
+//	u/<run>/<newest seq>                              (empty)
 //	r/<table>/<key>                                   a record's JSON
 const (
 	idPrefix  = "i/"
@@ -64,6 +65,8 @@ func lookupPrefix(workspace string, key graph.Lookup) string {
 func logKey(seq uint64) string { return logPrefix + bigEndian(seq) }
 
 func workspaceLogPrefix(workspace string) string { return "w/" + workspace + "/" }
+
+func runLogPrefix(run string) string { return "u/" + run + "/" }
 
 func bigEndian(n uint64) string {
 	var b [ordinalSize]byte

@@ -29,10 +29,13 @@ func (s *Store) lastSeq() uint64 {
 // reading it holds at least that change.
 func (s *Store) Seq() uint64 { return s.seq.Load() }
 
+// Changed returns a channel that is closed at the next change.
+func (s *Store) Changed() <-chan struct{} { return *s.changed.Load() }
+
 // Wait returns once there is a change after the given one.
 func (s *Store) Wait(ctx context.Context, after uint64) error {
 	for {
-		changed := *s.changed.Load()
+		changed := s.Changed()
 		if s.Seq() > after {
 			return nil
 		}
@@ -95,8 +98,16 @@ func (v *View) ChangesAfter(seq uint64) iter.Seq2[*graph.Change, error] {
 // ChangesBefore yields one workspace's changes before seq, newest first. Zero
 // starts at the newest.
 func (v *View) ChangesBefore(workspace string, seq uint64) iter.Seq2[*graph.Change, error] {
+	return v.indexedChanges(workspaceLogPrefix(workspace), seq)
+}
+
+// ChangesBy yields the changes that a run made, newest first.
+func (v *View) ChangesBy(run string) iter.Seq2[*graph.Change, error] {
+	return v.indexedChanges(runLogPrefix(run), 0)
+}
+
+func (v *View) indexedChanges(prefix string, seq uint64) iter.Seq2[*graph.Change, error] {
 	return func(yield func(*graph.Change, error) bool) {
-		prefix := workspaceLogPrefix(workspace)
 		c := v.cursorFrom(prefix, olderThan(prefix, seq))
 		defer c.close()
 		for ; c.valid(); c.next() {

@@ -115,6 +115,9 @@ func (tx *Tx) log(e *graph.Entity, c graph.Change) error {
 	e.Revision, e.UpdatedAt, e.LastChange = e.Revision+1, tx.now, c.Seq
 	c.WorkspaceID, c.EntityID, c.Type, c.ParentID, c.Number = e.WorkspaceID, e.ID, e.Type, e.ParentID, e.Number
 	c.Title, c.Status, c.Hash, c.Revision = graph.Clip(e.Title, 120), e.Status, e.Hash, e.Revision
+	if c.RunID = tx.by.RunID; c.RunID != "" {
+		tx.set(runLogPrefix(c.RunID)+newest(c.Seq), nil)
+	}
 	value, err := json.Marshal(&c)
 	if err != nil {
 		return fmt.Errorf("encode a change to %s: %w", e.Name(), err)

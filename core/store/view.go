@@ -208,7 +208,8 @@ func (v *View) Ancestors(e *graph.Entity) ([]*graph.Entity, error) {
 	return chain, nil
 }
 
-// Take collects the first limit items of a sequence, or all if it is shorter.
+// Take collects the first limit items of a sequence, or all if it is shorter
+// or limit is negative.
 func Take[T any](items iter.Seq2[T, error], limit int) ([]T, error) {
 	var taken []T
 	for item, err := range items {

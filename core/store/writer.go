@@ -46,6 +46,7 @@ type command struct {
 // By says who runs a command and where it comes from.
 type By struct {
 	Actor  graph.Actor
+	RunID  string       // the run that the actor is, if it is one
 	Origin graph.Origin // empty means local
 }
 

@@ -73,7 +73,7 @@ func (s *Service) SetArchived(c *op.Call, tx *store.Tx, e *graph.Entity, archive
 
 func mayArchive(c *op.Call, v *store.View, e *graph.Entity) error {
 	switch {
-	case e.Type == graph.Workspace || e.Type == graph.Agent || e.Type == graph.Run || e.Type.KeptByHub():
+	case e.Type == graph.Workspace || e.Type == graph.Agent || e.Type.KeptByHub():
 		return fault.Invalid("id", "names a %s, which cannot be archived", e.Type)
 	case !c.IsAgent() && e.Status == graph.Pending:
 		return fault.New(fault.Conflict, "%s is pending; decline it instead, so that the asker is told", e.Name())

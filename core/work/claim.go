@@ -52,8 +52,11 @@ func (s *Service) claimTask(c *op.Call, tx *store.Tx, in ClaimInput) (*graph.Ent
 // claim gives the caller the lease on a task, and does not save it.
 func (s *Service) claim(c *op.Call, tx *store.Tx, e *graph.Entity, seconds int) error {
 	holder := c.Caller.Name
-	if err := checkNotLeased(holder, tx.Now(), e); err != nil {
+	if err := checkNotLeased(c.Caller, tx.Now(), e); err != nil {
 		return err
+	}
+	if c.Caller.RunID != "" && (e.Lease == nil || e.Lease.RunID != c.Caller.RunID) {
+		return fault.New(fault.Conflict, "a run works on the task it was started for; ask for a run of %s with orgx_spawn", e.Name())
 	}
 	if err := CheckNotHeld(tx.View, e); err != nil {
 		return err
@@ -79,15 +82,15 @@ func renew(lease *graph.Lease, now time.Time) {
 // Holder returns who holds a task, if anyone still does. A lease does not run
 // out while its task is blocked: the holder is waiting, not gone.
 func Holder(now time.Time, e *graph.Entity) string {
-	if e.Lease == nil || e.Status != graph.Blocked && !now.Before(e.Lease.ExpiresAt) {
+	if e.Lease == nil || e.Lease.RunID == "" && e.Status != graph.Blocked && !now.Before(e.Lease.ExpiresAt) {
 		return ""
 	}
 	return e.Lease.Holder
 }
 
-func checkNotLeased(name string, now time.Time, e *graph.Entity) error {
+func checkNotLeased(caller op.Caller, now time.Time, e *graph.Entity) error {
 	holder := Holder(now, e)
-	if holder == "" || holder == name {
+	if holder == "" || holder == caller.Name && e.Lease.RunID == caller.RunID {
 		return nil
 	}
 	return fault.New(fault.Conflict, "%s is claimed by %s until %s; pick another task", e.Name(), holder, e.Lease.ExpiresAt.Format(time.RFC3339)).
@@ -99,7 +102,7 @@ func checkLease(c *op.Call, now time.Time, e *graph.Entity) error {
 	if !c.IsAgent() {
 		return nil
 	}
-	return checkNotLeased(c.Caller.Name, now, e)
+	return checkNotLeased(c.Caller, now, e)
 }
 
 // dropLease frees a task for others to claim.
@@ -111,6 +114,20 @@ func dropLease(e *graph.Entity) {
 	if e.ResumesAs == graph.InProgress {
 		e.ResumesAs = graph.Todo
 	}
+}
+
+// Lend starts a task on behalf of a run, which has passed the gate by itself.
+func (s *Service) Lend(tx *store.Tx, taskID string, lease graph.Lease) error {
+	return s.adjust(tx, taskID, func(e *graph.Entity) { e.Status, e.Lease = graph.InProgress, &lease })
+}
+
+// TakeBack ends a run's lease on a task, if it still has it.
+func (s *Service) TakeBack(tx *store.Tx, taskID, runID string) error {
+	return s.adjust(tx, taskID, func(e *graph.Entity) {
+		if e.Lease != nil && e.Lease.RunID == runID {
+			dropLease(e)
+		}
+	})
 }
 
 // Release gives a task back.

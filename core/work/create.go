@@ -41,6 +41,9 @@ type CreateInput struct {
 	Assignee     string         `json:"assignee,omitzero"`
 	Domain       string         `json:"domain,omitzero"`
 	DueDate      string         `json:"due_date,omitzero" jsonschema:"YYYY-MM-DD"`
+	DoneWhen     string         `json:"done_when,omitzero" jsonschema:"Acceptance criteria."`
+	RepositoryID string         `json:"repository_id,omitzero"`
+	Runtime      string         `json:"runtime,omitzero"`
 	DependsOn    []string       `json:"depends_on,omitzero" max:"100"`
 	NeedsSignoff bool           `json:"needs_signoff,omitzero"`
 	Level        graph.Level    `json:"level,omitzero"`
@@ -54,6 +57,7 @@ func (s *Service) create(c *op.Call, tx *store.Tx, in CreateInput) (*graph.Entit
 		OccurredAt: in.OccurredAt, Thread: in.Thread, Supersedes: in.Supersedes,
 		Kind: in.Kind, Labels: in.Labels, Priority: in.Priority, URL: in.URL, Assignee: in.Assignee, Domain: in.Domain,
 		DueDate: in.DueDate, DependsOn: in.DependsOn, NeedsSignoff: in.NeedsSignoff, Level: in.Level, Metadata: in.Metadata,
+		DoneWhen: in.DoneWhen, RepositoryID: in.RepositoryID, Runtime: in.Runtime,
 	}
 	if author := strings.TrimSpace(in.Author); c.IsOwner() && author != "" && author != c.Caller.Name {
 		e.Author, e.AuthorKind = author, graph.ByOther
@@ -78,6 +82,9 @@ func (s *Service) Add(c *op.Call, tx *store.Tx, e *graph.Entity) error {
 	}
 	if parent == nil && (e.Type == graph.Comment || e.Type == graph.Blocker) || e.Type == graph.Blocker && !parent.Type.IsWork() {
 		return fault.Invalid("parent_id", "is needed for a %s; name the work it is about", e.Type)
+	}
+	if err := findRepository(c, tx.View, "", e); err != nil {
+		return err
 	}
 	if e.Type == graph.Decision {
 		e.Decision = &graph.Question{Blocking: e.Status != graph.Recorded && decision.BlocksByDefault(parent)}
@@ -149,10 +156,10 @@ func mayCreate(c *op.Call, v *store.View, e *graph.Entity) error {
 		return err
 	}
 	switch {
+	case e.Type == graph.Run || e.Type == graph.Repository || e.Type == graph.Routine:
+		return fault.Invalid("type", "cannot be %s here; use run.request, repository.add or routine.save", e.Type)
 	case e.Type.KeptByHub():
 		return fault.Invalid("type", "cannot be %s, which only the hub records; choose another", e.Type)
-	case e.Type == graph.Run:
-		return fault.Invalid("type", "cannot be run here; request a run with run.request or orgx_spawn")
 	case e.Status == graph.Superseded:
 		return fault.Invalid("status", "cannot start as superseded; create its successor with supersedes instead")
 	case c.IsAgent() && (e.Type == graph.Workspace || e.Type == graph.Agent):

@@ -28,8 +28,10 @@ func mayEdit(c *op.Call, v *store.View, before, e *graph.Entity) error {
 		return fault.New(fault.Conflict, "%s is %s and stays as it was then; record a decision that supersedes it", before.Name(), before.Status)
 	case e.Type == graph.Receipt:
 		return fault.New(fault.Conflict, "a receipt cannot be changed; submit a new one")
-	case e.Type == graph.Run && (e.Status != graph.Cancelled || moved):
-		return fault.New(fault.Conflict, "a run can only be cancelled; set its status to cancelled")
+	case e.Type == graph.Repository && e.URL != before.URL:
+		return fault.Invalid("url", "of a repository is its folder; add the other one with repository.add")
+	case e.Type == graph.Routine && c.Restrained():
+		return c.NeedsHuman(e.ID, "only the owner may change a routine")
 	case e.Type == graph.Agent && e.Title != before.Title:
 		return fault.Invalid("title", "of an agent is the name its tokens carry; create a token under the new name instead")
 	case restated && (e.Status == graph.Superseded || before.Status == graph.Superseded):
@@ -66,6 +68,10 @@ func agentMayEditWork(c *op.Call, v *store.View, before, e *graph.Entity) error 
 		loosens = "clear a pause"
 	case e.Level != before.Level && e.Level != graph.Manual:
 		loosens = "raise the automation level"
+	case before.DoneWhen != "" && e.DoneWhen != before.DoneWhen && !before.WrittenBy(c.Caller.Actor):
+		loosens = "change the acceptance criteria"
+	case before.RepositoryID != "" && e.RepositoryID != before.RepositoryID || before.Runtime != "" && e.Runtime != before.Runtime:
+		loosens = "change where or on what work runs"
 	case !containsAll(e.Labels, before.Labels):
 		loosens = "remove a label, as policies go by labels"
 	case before.Status == graph.Cancelled && e.Status != graph.Cancelled && !before.WrittenBy(c.Caller.Actor):

@@ -140,20 +140,28 @@ func CheckNotHeld(v *store.View, e *graph.Entity) error {
 		return err
 	}
 	for _, level := range append([]*graph.Entity{e}, above...) {
-		switch {
-		case level.Paused:
-			return fault.New(fault.Conflict, "%s is paused; only the owner can resume it", describe(e, level))
-		case level.Archived:
-			return fault.New(fault.Conflict, "%s is archived; restore it first", describe(e, level))
-		case level.Status == graph.Cancelled:
-			return fault.New(fault.Conflict, "%s is cancelled; reopen it first", describe(e, level))
-		case level.Status != graph.Done || level == e:
-			if err := checkWaits(v, e, level); err != nil {
-				return err
-			}
+		if err := checkLevel(v, e, level); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// CheckLevel is CheckNotHeld for one level, without those above it.
+func CheckLevel(v *store.View, level *graph.Entity) error { return checkLevel(v, level, level) }
+
+func checkLevel(v *store.View, e, level *graph.Entity) error {
+	switch {
+	case level.Paused:
+		return fault.New(fault.Conflict, "%s is paused; only the owner can resume it", describe(e, level))
+	case level.Archived:
+		return fault.New(fault.Conflict, "%s is archived; restore it first", describe(e, level))
+	case level.Status == graph.Cancelled:
+		return fault.New(fault.Conflict, "%s is cancelled; reopen it first", describe(e, level))
+	case level.Status == graph.Done && level != e:
+		return nil
+	}
+	return checkWaits(v, e, level)
 }
 
 func checkWaits(v *store.View, e, level *graph.Entity) error {

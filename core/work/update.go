@@ -42,6 +42,9 @@ type Patch struct {
 	Assignee     *string         `json:"assignee,omitzero"`
 	Domain       *string         `json:"domain,omitzero"`
 	DueDate      *string         `json:"due_date,omitzero" jsonschema:"YYYY-MM-DD"`
+	DoneWhen     *string         `json:"done_when,omitzero"`
+	RepositoryID *string         `json:"repository_id,omitzero"`
+	Runtime      *string         `json:"runtime,omitzero"`
 	DependsOn    *[]string       `json:"depends_on,omitzero" max:"100"`
 	NeedsSignoff *bool           `json:"needs_signoff,omitzero"`
 	Paused       *bool           `json:"paused,omitzero"`
@@ -64,6 +67,9 @@ func (p Patch) Apply(e *graph.Entity) {
 	set(&e.Assignee, p.Assignee)
 	set(&e.Domain, p.Domain)
 	set(&e.DueDate, p.DueDate)
+	set(&e.DoneWhen, p.DoneWhen)
+	set(&e.RepositoryID, p.RepositoryID)
+	set(&e.Runtime, p.Runtime)
 	set(&e.DependsOn, p.DependsOn)
 	set(&e.NeedsSignoff, p.NeedsSignoff)
 	set(&e.Paused, p.Paused)
@@ -139,6 +145,9 @@ func (s *Service) Edit(c *op.Call, tx *store.Tx, before, e *graph.Entity) (err e
 			return err
 		}
 	}
+	if err := findRepository(c, tx.View, before.RepositoryID, e); err != nil {
+		return err
+	}
 	if err := mayEdit(c, tx.View, before, e); err != nil {
 		return err
 	}
@@ -181,4 +190,16 @@ func (s *Service) Edit(c *op.Call, tx *store.Tx, before, e *graph.Entity) (err e
 		return s.block(c, tx, e, "")
 	}
 	return nil
+}
+
+// findRepository turns a caller's reference to a repository into its id.
+func findRepository(c *op.Call, v *store.View, had string, e *graph.Entity) error {
+	if e.RepositoryID == "" || e.RepositoryID == had {
+		return nil
+	}
+	repository, err := c.FindType(v, "repository_id", e.RepositoryID, graph.Repository)
+	if err == nil {
+		e.RepositoryID = repository.ID
+	}
+	return err
 }

@@ -48,6 +48,9 @@ func act(s *bridge.Session, a actArgs) (reply, error) {
 	if t == graph.Decision && a.Action != "update" && a.Action != "delete" {
 		return actOnDecision(s, a)
 	}
+	if t == graph.Run && !a.DryRun {
+		return lifecycle(s, lifecycleArgs{reading: a.reading, ID: a.ID, Action: a.Action})
+	}
 	// Write does not imply read, so a caller may be able to act without looking first.
 	before, err := get(s, a.target(a.ID), "id", t)
 	if err != nil && !fault.Is(err, fault.InsufficientScope) {

@@ -16,7 +16,7 @@ const planSession typeName = "plan_session"
 func (typeName) Enum() []string {
 	var names []string
 	for _, t := range graph.Types {
-		if !t.KeptByHub() {
+		if t != graph.Policy && t != graph.Refusal && t != graph.Repository && t != graph.Routine {
 			names = append(names, string(nameOf(t)))
 		}
 	}
@@ -98,6 +98,8 @@ type card struct {
 	Title        string         `json:"title"`
 	Status       string         `json:"status"`
 	Description  string         `json:"description,omitzero"`
+	DoneWhen     string         `json:"done_when,omitzero"`
+	Result       string         `json:"result,omitzero"`
 	ParentID     string         `json:"parent_id,omitzero"`
 	Author       string         `json:"author"`
 	Date         string         `json:"date"`
@@ -132,6 +134,9 @@ func cardOf(e *graph.Entity, maxChars int) card {
 		ParentID: e.ParentID, Author: e.Author, Date: e.When().Format(time.DateOnly), Kind: e.Kind, Priority: e.Priority, DueDate: e.DueDate,
 		Labels: e.Labels, URL: e.URL, Source: e.Source, Assignee: e.Assignee, Domain: e.Domain, DependsOn: e.DependsOn,
 		NeedsSignoff: e.NeedsSignoff, SupersededBy: e.SupersededBy,
+	}
+	if c.DoneWhen = graph.Clip(e.DoneWhen, maxChars); e.Run != nil {
+		c.Result = graph.Clip(e.Run.Result, maxChars)
 	}
 	if e.Lease != nil {
 		c.ClaimedBy, c.ClaimedUntil = e.Lease.Holder, e.Lease.ExpiresAt

@@ -29,7 +29,7 @@ const instructions = "orghub is the memory, plan and rules shared by this founde
 func Dialect() bridge.Dialect {
 	return bridge.Dialect{Instructions: instructions, Tools: []bridge.Tool{
 		bootstrapTool, searchTool, inspectTool, recommendTool, writeTool, attachTool, actTool, planTool,
-		spawnTool, decideTool, receiptTool, scaffoldTool, agentStatusTool, pulseTool,
+		spawnTool, decideTool, receiptTool, scaffoldTool, agentStatusTool, pulseTool, lifecycleTool,
 	}}
 }
 

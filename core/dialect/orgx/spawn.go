@@ -8,6 +8,7 @@ import (
 
 	"orghub/core/bridge"
 	"orghub/core/dispatch"
+	"orghub/core/dispatch/worker"
 	"orghub/core/fault"
 	"orghub/core/graph"
 	"orghub/core/op"
@@ -16,7 +17,7 @@ import (
 
 var spawnTool = bridge.NewTool(bridge.Tool{
 	Name: "orgx_spawn", AnyOf: []op.Scope{op.AgentsRead, op.AgentsWrite},
-	Description: "Queue a run of task_id, or of a new task from title and instructions, if the policies allow. guard, classify and estimate only check.",
+	Description: "Ask for a run of task_id, or of a new task from title and instructions. It starts as the automation level and budgets allow. guard, classify and estimate only check.",
 }, spawn)
 
 type spawnArgs struct {
@@ -33,14 +34,17 @@ type spawnArgs struct {
 	ExpectedArtifacts []string       `json:"expected_artifacts,omitzero"`
 	ModelTier         string         `json:"model_tier,omitzero" enum:"standard,balanced,precision,local,sonnet,opus"`
 	Model             string         `json:"model,omitzero" jsonschema:"-"`
-	Provider          jsontext.Value `json:"provider,omitzero" jsonschema:"-"`
+	Provider          string         `json:"provider,omitzero" jsonschema:"-"`
 	BudgetMode        jsontext.Value `json:"budget_mode,omitzero" jsonschema:"-"`
 }
 
 var tierAliases = map[string]string{"standard": "local", "balanced": "sonnet", "precision": "opus"}
 
+// providers names the runtime for each provider that has one of its own.
+var providers = map[string]string{"anthropic": worker.Claude, "openai": worker.Codex}
+
 func (a spawnArgs) wish() dispatch.Wish {
-	w := dispatch.Wish{Domain: a.AgentType, Tier: cmp.Or(tierAliases[a.ModelTier], a.ModelTier), Model: a.Model}
+	w := dispatch.Wish{Domain: a.AgentType, Tier: cmp.Or(tierAliases[a.ModelTier], a.ModelTier), Model: a.Model, MaxCostUSD: a.MaxCostUSD, Runtime: providers[a.Provider]}
 	if a.AgentType != "" {
 		w.Agent = "orgx-" + a.AgentType
 	}
@@ -59,10 +63,13 @@ func spawn(s *bridge.Session, a spawnArgs) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
+	if a.Action == "handoff" || a.TaskID == "" {
+		a.Instructions = "" // they are in the handoff, or the new task
+	}
 	if len(a.ExpectedArtifacts) > 0 {
 		a.Instructions = paragraphs(a.Instructions, "Expected artifacts: "+strings.Join(a.ExpectedArtifacts, ", "))
 	}
-	run, err := s.Call(dispatch.Request, dispatch.RequestInput{InWorkspace: a.in(), TaskID: taskID, Instructions: a.Instructions, MaxCostUSD: a.MaxCostUSD, Wish: a.wish()})
+	run, err := s.Call(dispatch.Request, dispatch.RequestInput{InWorkspace: a.in(), TaskID: taskID, Instructions: a.Instructions, Wish: a.wish()})
 	out := reply{"_action": a.Action, "task_id": taskID, "allowed": err == nil}
 	switch {
 	case fault.Is(err, fault.PolicyDenied) || fault.Is(err, fault.NeedsHuman):
@@ -70,10 +77,27 @@ func spawn(s *bridge.Session, a spawnArgs) (reply, error) {
 	case err != nil:
 		return nil, err
 	default:
-		out["message"] = fmt.Sprintf("The run is queued at tier %s and has not started: %s.", run.Run.Tier, run.Run.Waiting)
-		out["task_id"], out["run_id"], out["status"], out["started"] = run.ParentID, run.ID, run.Status, false
-		out["agent_id"], out["agent_name"], out["estimate"] = run.Assignee, run.Assignee, estimate(run.Run.Tier)
+		return started(s, a, run, out)
 	}
+	return out, nil
+}
+
+// started says whether a run that was queued has started, and else why not.
+func started(s *bridge.Session, a spawnArgs, run *graph.Entity, out reply) (reply, error) {
+	view, err := s.Call(dispatch.Get, a.target(run.ID))
+	if fault.Is(err, fault.InsufficientScope) {
+		view, err = dispatch.RunView{Run: run}, nil // write does not imply read
+	}
+	if err != nil {
+		return nil, err
+	}
+	run = view.Run
+	out["message"] = fmt.Sprintf("The run has started on %s, at tier %s.", run.Run.Runtime, run.Run.Tier)
+	if run.Status == graph.Queued {
+		out["message"], out["waiting"] = "The run is queued and has not started. "+view.Waiting, view.Waiting
+	}
+	out["task_id"], out["run_id"], out["status"], out["started"] = run.ParentID, run.ID, run.Status, run.Status != graph.Queued
+	out["agent_id"], out["agent_name"] = run.Assignee, run.Assignee
 	return out, nil
 }
 
@@ -86,6 +110,9 @@ func (a spawnArgs) task(s *bridge.Session) (string, error) {
 			return "", err
 		}
 		task, err := s.Call(work.Update, work.UpdateInput{Target: a.target(a.TaskID), Type: graph.Task, Assignee: &wish.Agent, Domain: &wish.Domain})
+		if err == nil && a.Instructions != "" {
+			_, err = s.Call(work.Create, work.CreateInput{InWorkspace: a.in(), Type: graph.Comment, Kind: dispatch.KindHandoff, ParentID: task.ID, Body: a.Instructions})
+		}
 		return value(task).ID, rename(err, "id", "task_id")
 	case a.TaskID != "":
 		return a.TaskID, nil
@@ -115,11 +142,11 @@ func check(s *bridge.Session, a spawnArgs) (reply, error) {
 	}
 	return reply{
 		"message": message, "_action": a.Action, "task_id": a.TaskID, "allowed": outlook.Allowed, "blockedReason": outlook.Reason,
-		"automation_level": outlook.Level, "estimate": estimate(outlook.Tier),
+		"automation_level": outlook.Level, "estimate": estimate(outlook),
 	}, nil
 }
 
-// estimate gives no cost: the hub has no runs to go by, and an unknown cost is never zero.
-func estimate(tier string) object {
-	return object{"recommended_tier": tier, "estimated_tokens": nil, "estimated_cost_usd": nil}
+// estimate gives the most a run may cost, and guesses at nothing.
+func estimate(o dispatch.Outlook) object {
+	return object{"recommended_tier": o.Tier, "estimated_tokens": nil, "estimated_cost_usd": nil, "budget_check": object{"max_cost_usd": o.MaxCostUSD}}
 }

@@ -59,9 +59,10 @@ func agentRow(item dispatch.Activity) object {
 	switch w := item.Work; {
 	case w == nil:
 	case w.Type == graph.Run:
-		row["current_task"], row["task_id"], row["run_id"], row["blockers"] = w.Title, w.ParentID, w.ID, []string{w.Run.Waiting}
+		row["current_task"], row["task_id"], row["run_id"] = w.Title, w.ParentID, w.ID
 	default:
 		row["current_task"], row["task_id"], row["started_at"], row["blockers"] = w.Title, w.ID, w.Lease.Since, w.Waits
+		row["run_id"] = w.Lease.RunID
 	}
 	return row
 }

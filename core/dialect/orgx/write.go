@@ -44,6 +44,7 @@ type editable struct {
 	Domain       *string      `json:"domain,omitzero" jsonschema:"-"`
 	NeedsSignoff *bool        `json:"needs_signoff,omitzero"`
 	Level        *graph.Level `json:"automation_level,omitzero" jsonschema:"-"`
+	DoneWhen     *string      `json:"done_when,omitzero" jsonschema:"Acceptance criteria."`
 	GoalIDs      []string     `json:"goal_ids,omitzero" jsonschema:"-"`
 	Metadata     metadata     `json:"metadata,omitzero"`
 }
@@ -106,7 +107,7 @@ func (f editable) parent() named {
 func (f editable) patch(t graph.Type) (p work.Patch, warnings []object, err error) {
 	p = work.Patch{
 		Title: cmp.Or(f.Title, f.Name), Status: ourStatus(t, f.Status), Priority: f.Priority, DueDate: f.DueDate, DependsOn: f.DependsOn,
-		Labels: f.Labels, Assignee: f.Assignee, Domain: f.Domain, NeedsSignoff: f.NeedsSignoff, Level: f.Level,
+		Labels: f.Labels, Assignee: f.Assignee, Domain: f.Domain, NeedsSignoff: f.NeedsSignoff, Level: f.Level, DoneWhen: f.DoneWhen,
 	}
 	if cmp.Or(f.Summary, f.Description, f.Body, f.Content) != nil {
 		p.Body = new(paragraphs(value(f.Summary), value(f.Description), value(f.Body), value(f.Content)))
@@ -148,7 +149,7 @@ func create(s *bridge.Session, a writeArgs) (*graph.Entity, []object, error) {
 	in := work.CreateInput{
 		InWorkspace: a.in(), Type: t, Title: value(p.Title), Body: paragraphs(value(p.Body), a.PreviewMarkdown), ParentID: parent.value, Status: p.Status,
 		Priority: value(p.Priority), DueDate: value(p.DueDate), DependsOn: value(p.DependsOn), Labels: value(p.Labels), Assignee: value(p.Assignee),
-		Domain: value(p.Domain), NeedsSignoff: value(p.NeedsSignoff), Level: value(p.Level), Supersedes: a.Supersedes,
+		Domain: value(p.Domain), NeedsSignoff: value(p.NeedsSignoff), Level: value(p.Level), DoneWhen: value(p.DoneWhen), Supersedes: a.Supersedes,
 		Kind: a.ArtifactType, URL: cmp.Or(a.ArtifactURL, a.ExternalURL),
 	}
 	in.Metadata, err = keep(p.Metadata, object{

@@ -14,6 +14,7 @@ import (
 
 	"orghub/core/access"
 	"orghub/core/client"
+	"orghub/core/dispatch/worker"
 	"orghub/core/fault"
 	"orghub/core/graph"
 	"orghub/core/hub"
@@ -33,10 +34,10 @@ type Hub struct {
 // Advance moves the hub's clock forward.
 func (h *Hub) Advance(d time.Duration) { h.skew.Add(int64(d)) }
 
-func start(tb testing.TB, dir string) (h *Hub, err error) {
+func start(tb testing.TB, dir string, runtimes map[string]worker.Runtime) (h *Hub, err error) {
 	h = &Hub{Data: settings.DataDir(dir)}
 	h.Hub, err = hub.Start(context.Background(), hub.Options{
-		Data: h.Data, Listen: "127.0.0.1:0", PolicyCache: policytest.CacheDir(tb),
+		Data: h.Data, Listen: "127.0.0.1:0", PolicyCache: policytest.CacheDir(tb), Runtimes: runtimes,
 		Now: func() time.Time { return time.Now().Add(time.Duration(h.skew.Load())) },
 	})
 	return h, err
@@ -45,7 +46,16 @@ func start(tb testing.TB, dir string) (h *Hub, err error) {
 // Start runs a hub of the test's own on a data folder, until the test ends.
 func Start(tb testing.TB, dir string) *Hub {
 	tb.Helper()
-	h, err := start(tb, dir)
+	return StartWith(tb, dir, noRuntimes)
+}
+
+// noRuntimes keeps a test from starting the developer's own agents, at their cost.
+var noRuntimes = map[string]worker.Runtime{}
+
+// StartWith is Start for a hub that has runtimes.
+func StartWith(tb testing.TB, dir string, runtimes map[string]worker.Runtime) *Hub {
+	tb.Helper()
+	h, err := start(tb, dir, runtimes)
 	if err != nil {
 		tb.Fatalf("starting a hub: %v", err)
 	}
@@ -83,7 +93,7 @@ func Main(m *testing.M) {
 // New returns the owner, in a new workspace of the package's shared hub.
 func New(tb testing.TB) *User {
 	tb.Helper()
-	shared.once.Do(func() { shared.hub, shared.err = start(tb, shared.dir) })
+	shared.once.Do(func() { shared.hub, shared.err = start(tb, shared.dir, noRuntimes) })
 	if shared.err != nil {
 		tb.Fatalf("starting the shared hub: %v", shared.err)
 	}

@@ -1,0 +1,385 @@
+package dispatch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"maps"
+	"slices"
+	"time"
+
+	"orghub/core/graph"
+	"orghub/core/store"
+)
+
+const (
+	// lookAgain is how soon the scheduler looks again at what waits for the
+	// clock or the machine, which the log does not tell it about.
+	lookAgain = 5 * time.Second
+	// maxTries bounds the starts that one pass attempts, and maxLaneTries those in one lane.
+	maxTries     = 40
+	maxLaneTries = 3
+	maxQueued    = 2000
+)
+
+// Run schedules until ctx ends, and then stops every run and waits for them.
+func (s *Service) Run(ctx context.Context) error {
+	defer s.busy.Wait()
+	if err := s.recover(ctx); err != nil {
+		return err
+	}
+	var nudged chan struct{}
+	for {
+		began, changed := time.Now(), s.Store.Changed()
+		next, err := s.pass(ctx)
+		if err != nil && ctx.Err() == nil {
+			slog.Warn("the scheduler could not finish a pass, and will try again", "error", err)
+			next = lookAgain
+		}
+		if nudged != nil {
+			close(nudged)
+		}
+		// A burst of writes must not keep the scheduler busy.
+		rest := max(10*time.Millisecond, 2*time.Since(began))
+		var due <-chan time.Time
+		if next > 0 {
+			due, rest = time.After(next), min(rest, 20*time.Millisecond)
+		} else {
+			rest *= 3
+		}
+		if nudged, err = s.await(ctx, changed, due, time.After(min(rest, time.Second))); err != nil {
+			return nil //nolint:nilerr // ctx has ended, which is how Run is told to stop
+		}
+	}
+}
+
+func (s *Service) await(ctx context.Context, changed <-chan struct{}, due, rested <-chan time.Time) (nudged chan struct{}, err error) {
+	var watched <-chan struct{}
+	for {
+		select {
+		case <-rested:
+			watched = changed
+		case <-watched:
+			return nil, nil
+		case <-due:
+			return nil, nil
+		case nudged = <-s.nudges:
+			return nudged, nil
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// settle returns once the scheduler has acted on everything written so far, so
+// that a reply can say whether a run has started, and else why not.
+func (s *Service) settle(ctx context.Context) error {
+	done := make(chan struct{})
+	for nudges := s.nudges; ; nudges = nil {
+		select {
+		case nudges <- done:
+		case <-done:
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// A setback is why a task's last start came to nothing. It is not tried again
+// until the time is up, the task changes or something else has.
+type setback struct {
+	reason   string
+	revision int64
+	until    time.Time
+}
+
+// reconsider has every task that had a setback tried again.
+func (s *Service) reconsider() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for id, b := range s.setbacks {
+		if time.Since(b.until) > time.Minute {
+			delete(s.setbacks, id)
+		} else {
+			s.setbacks[id] = setback{reason: b.reason, until: time.Now()}
+		}
+	}
+}
+
+func (s *Service) setbackOf(task *graph.Entity) (reason string, holds bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	b := s.setbacks[task.ID]
+	return b.reason, b.revision == task.Revision && time.Now().Before(b.until)
+}
+
+// A board is what one look at the scheduler's state sees.
+type board struct {
+	settings Settings
+	stopped  bool
+	now      time.Time
+	sessions []*session
+}
+
+func (s *Service) look(v *store.View) (b *board, err error) {
+	b = &board{now: v.Now(), sessions: s.running()}
+	if b.settings, err = readSettings(v); err == nil {
+		b.stopped, err = stopped.Get(v)
+	}
+	return b, err
+}
+
+func (s *Service) running() []*session {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Collect(maps.Values(s.sessions))
+}
+
+// count says how many sessions match.
+func (b *board) count(match func(*session) bool) (n int) {
+	for _, ses := range b.sessions {
+		if match(ses) {
+			n++
+		}
+	}
+	return n
+}
+
+// A candidate is a task that might start: for its queued run, or else on autopilot.
+type candidate struct {
+	task, run *graph.Entity
+	place     *place
+}
+
+func (k candidate) job() graph.Job {
+	if k.run == nil {
+		return graph.Job{Trigger: graph.ByAutopilot, Attempt: 1}
+	}
+	return *k.run.Run
+}
+
+// pass stops the runs that should stop and starts those that can. It returns
+// how soon to look again if nothing changes; zero means never.
+func (s *Service) pass(ctx context.Context) (next time.Duration, err error) {
+	var b *board
+	var candidates []candidate
+	seq := s.Store.Seq()
+	// Taken before the view, so that a run that has just ended is in one or the other.
+	sessions := s.running()
+	err = s.Store.View(func(v *store.View) (err error) {
+		if b, err = s.look(v); err != nil {
+			return err
+		}
+		b.sessions = sessions
+		if err := errors.Join(s.supervise(v, b), s.ready.catchUp(v, seq)); err != nil {
+			return err
+		}
+		candidates, err = s.gather(v, b)
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
+	if len(b.sessions) > 0 || len(candidates) > 0 || len(s.ready.lists) > 0 {
+		next = lookAgain
+	}
+
+	tries := 0
+	for _, k := range candidates {
+		if wait := k.job().NotBefore.Sub(b.now); wait > 0 {
+			next = min(next, wait)
+		}
+		if k.run != nil && (k.task.Status.Closed() || k.task.Archived) {
+			err = errors.Join(err, s.asHub(ctx, k.run.WorkspaceID).Update(func(tx *store.Tx) error {
+				return cancelQueued(tx, k.task, "Its task no longer needs it.")
+			}))
+			continue
+		}
+		if _, holds := s.setbackOf(k.task); holds || tries == maxTries || s.obstacle(b, k) != "" {
+			continue
+		}
+		tries++
+		err = errors.Join(err, s.tryToStart(ctx, b, k))
+	}
+	if tries == maxTries {
+		next = 50 * time.Millisecond
+	}
+	return next, err
+}
+
+// gather returns what might start, best first within each workspace.
+func (s *Service) gather(v *store.View, b *board) (all []candidate, err error) {
+	workspaces, err := allWorkspaces(v)
+	if err != nil {
+		return nil, err
+	}
+	ps := newPlaces(v)
+	for _, workspace := range workspaces {
+		found, err := queuedCandidates(ps, workspace.ID)
+		if err != nil {
+			return nil, err
+		}
+		ready, err := s.ready.in(v, workspace)
+		if err != nil {
+			return nil, err
+		}
+		if len(found) == 0 && len(ready) == 0 {
+			continue
+		}
+		o, _, err := orders.Get(v, workspace.ID)
+		if err != nil {
+			return nil, err
+		}
+		if found, err = addAutopilot(ps, b, workspace.ID, o.apply(ready), found); err != nil {
+			return nil, err
+		}
+		o.sort(found)
+		all = append(all, found...)
+	}
+	return all, nil
+}
+
+func queuedCandidates(ps places, workspace string) (found []candidate, err error) {
+	runs, err := store.Take(ps.view.All(runsQuery(workspace, "", 0, graph.Queued)), maxQueued)
+	if err != nil {
+		return nil, err
+	}
+	for _, run := range runs {
+		k := candidate{run: run}
+		if k.task, err = ps.view.Get(run.ParentID); err != nil {
+			return nil, err
+		}
+		if k.place, err = ps.of(workspace, k.task.ParentID); err != nil {
+			return nil, err
+		}
+		found = append(found, k)
+	}
+	return found, nil
+}
+
+// addAutopilot adds the first few tasks of each lane that autopilot may take.
+func addAutopilot(ps places, b *board, workspace string, ready []readyTask, found []candidate) ([]candidate, error) {
+	queued, taken := map[string]bool{}, map[string]int{}
+	for _, k := range found {
+		queued[k.task.ID] = true
+	}
+	room := len(found) + 5*maxTries
+	for _, t := range ready {
+		p, err := ps.of(workspace, t.parentID)
+		if err != nil {
+			return nil, err
+		}
+		// Outside a workstream several may start at once.
+		lane, width := p.lane().ID, b.settings.MaxParallel
+		if p.workstream != nil {
+			width = b.settings.LaneWidth
+		}
+		if p.held != "" || queued[t.id] || taken[lane] >= width+maxLaneTries || p.level(t.level) == graph.Manual {
+			continue
+		}
+		task, err := ps.view.Get(t.id)
+		if err != nil {
+			return nil, err
+		}
+		_, gone, err := removed.Get(ps.view, removedKey(task))
+		if err != nil {
+			return nil, err
+		}
+		if k := (candidate{task: task, place: p}); !gone && k.unfit() == "" {
+			if found, taken[lane] = append(found, k), taken[lane]+1; len(found) == room {
+				break
+			}
+		}
+	}
+	return found, nil
+}
+
+// unfit says why the task itself cannot start.
+func (k candidate) unfit() string {
+	switch task := k.task; {
+	case task.Paused:
+		return "It is paused."
+	case len(task.Waits) > 0:
+		return waitsText[task.Waits[0].Kind]
+	case k.place.held != "":
+		return sentence(k.place.held)
+	case task.Lease != nil:
+		return "It is claimed by " + task.Lease.Holder + "."
+	case task.Counts().Open() > 0:
+		return "It waits for its subtasks."
+	case k.run == nil && task.Assignee == graph.TheOwner.Name:
+		return "It is assigned to you."
+	}
+	return ""
+}
+
+var waitsText = map[graph.WaitKind]string{
+	graph.OnDependency: "It waits for work that it depends on.",
+	graph.OnDecision:   "It waits for your answer in the Inbox.",
+	graph.OnBlocker:    "It waits for a blocker to be lifted.",
+}
+
+// obstacle says why a candidate cannot start, as far as can be told without
+// asking the policies. Next Up shows the same words.
+func (s *Service) obstacle(b *board, k candidate) string {
+	job := k.job()
+	if b.stopped {
+		return "Everything is stopped until you resume."
+	}
+	if unfit := k.unfit(); unfit != "" {
+		return unfit
+	}
+	// A worker can mark its task done before the hub has committed its files.
+	if b.count(func(o *session) bool {
+		return o.run.ParentID == k.task.ID || slices.Contains(k.task.DependsOn, o.run.ParentID)
+	}) > 0 {
+		return "It waits for the run before it to end."
+	}
+	if job.Trigger != graph.ByPlay && k.place.level(k.task.Level) == graph.Manual {
+		return manualText
+	}
+	if wait := job.NotBefore.Sub(b.now); wait > 0 {
+		return "Its last run failed. It is tried again at " + job.NotBefore.Local().Format(time.TimeOnly) + "."
+	}
+	return cmp.Or(b.crowded(k), s.strained(b, job))
+}
+
+const manualText = "Its automation level is manual, so it waits for you to press Play."
+
+// crowded applies the limits on runs at once. A Play of one task is held only by the runtime's slots.
+func (b *board) crowded(k candidate) string {
+	job := k.job()
+	switch {
+	case job.Concurrency > 0:
+		if b.count(func(o *session) bool { return o.run.Run.Slice == job.Slice }) >= job.Concurrency {
+			return "Its batch has as many runs under way as it may."
+		}
+	case k.place.workstream != nil && b.count(func(o *session) bool { return o.lane == k.place.workstream.ID }) >= b.settings.LaneWidth:
+		return "Its lane is busy with another run."
+	case b.count(func(o *session) bool {
+		return o.run.WorkspaceID == k.task.WorkspaceID && o.run.Run.InitiativeID == idOf(k.place.initiative)
+	}) >= b.settings.MaxParallel:
+		return "Its initiative has as many runs under way as it may."
+	}
+	return ""
+}
+
+// strained is the resource guard. It never holds back the first run, so that a
+// machine that is always busy still gets its work done.
+func (s *Service) strained(b *board, job graph.Job) string {
+	if len(b.sessions) == 0 || job.NoResourceGuard {
+		return ""
+	}
+	load, free, err := s.Machine.Load()
+	switch {
+	case err != nil:
+		return "The machine's load cannot be read (" + err.Error() + "), so runs go one at a time."
+	case free < b.settings.MinFreeMiB:
+		return "The machine is short of memory, so it waits for another run to end."
+	case b.settings.MaxLoad > 0 && load > b.settings.MaxLoad && job.Trigger != graph.ByPlay:
+		return "The machine is busy, so it waits for another run to end."
+	}
+	return ""
+}
