@@ -93,6 +93,19 @@ func (r *Run) SaveJSON(name string, value any) (string, error) {
 	return r.Save(name, content)
 }
 
+// TempDir makes a temporary folder that no other run shares. The caller discards it.
+func (r *Run) TempDir() (string, error) {
+	dir := filepath.Join(r.State, "tmp")
+	return dir, os.MkdirAll(dir, 0o700)
+}
+
+// Discard deletes something that the run no longer needs, and logs a failure to.
+func (r *Run) Discard(path string) {
+	if err := os.RemoveAll(path); err != nil {
+		r.Log("orghub could not clean up after the run: " + err.Error())
+	}
+}
+
 // PromptWithSchema is the prompt for a runtime that has no flag for a schema.
 func (r *Run) PromptWithSchema() string {
 	if len(r.Schema) == 0 {

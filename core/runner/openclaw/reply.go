@@ -1,0 +1,66 @@
+package openclaw
+
+import (
+	"cmp"
+
+	"orghub/core/dispatch/worker"
+	"orghub/core/graph"
+	"orghub/core/runner"
+)
+
+// A reply is what either mode prints. `agent exec` has the accounts at the top,
+// and the gateway has them under result.
+type reply struct {
+	accounts
+	Status string  `json:"status"`
+	Final  string  `json:"final"`
+	Error  problem `json:"error"`
+	Result *struct {
+		Payloads []struct {
+			Text string `json:"text"`
+		} `json:"payloads"`
+		Meta struct {
+			Accounts accounts `json:"agentMeta"`
+			Error    problem  `json:"error"`
+		} `json:"meta"`
+	} `json:"result"`
+}
+
+type problem struct {
+	Message string `json:"message"`
+}
+
+type accounts struct {
+	Provider string  `json:"provider"`
+	Model    string  `json:"model"`
+	CostUSD  float64 `json:"costUsd"`
+	Usage    struct {
+		Input      int64 `json:"input"`
+		Output     int64 `json:"output"`
+		CacheRead  int64 `json:"cacheRead"`
+		CacheWrite int64 `json:"cacheWrite"`
+	} `json:"usage"`
+}
+
+func (r reply) outcome() worker.Outcome {
+	if r.Result != nil {
+		r.accounts, r.Error = r.Result.Meta.Accounts, cmp.Or(r.Error, r.Result.Meta.Error)
+		if n := len(r.Result.Payloads); n > 0 {
+			r.Final = r.Result.Payloads[n-1].Text
+		}
+	}
+	out := worker.Outcome{Usage: graph.Usage{
+		InputTokens: r.Usage.Input + r.Usage.CacheWrite, CachedTokens: r.Usage.CacheRead, OutputTokens: r.Usage.Output,
+		CostUSD: runner.Price(r.CostUSD),
+	}}
+	if r.Model != "" {
+		out.Model = r.Provider + "/" + r.Model
+	}
+	if r.Status == "ok" && r.Error.Message == "" {
+		out.Final = r.Final
+		return out
+	}
+	out.Failure = "OpenClaw failed: " + cmp.Or(r.Error.Message, r.Final, r.Status, "it gave no reason")
+	out.Permanent = runner.Refused(out.Failure)
+	return out
+}
