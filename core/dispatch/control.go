@@ -188,7 +188,7 @@ func (s *Service) setStopped(c *op.Call, stop bool) (State, error) {
 	if stop {
 		// Even if that could not be stored, as on a full disk, nothing may go on spending.
 		for _, ses := range s.running() {
-			ses.cancel(stopEverything)
+			ses.cancel(errStopped)
 		}
 	}
 	s.reconsider()
@@ -201,7 +201,7 @@ func (s *Service) setStopped(c *op.Call, stop bool) (State, error) {
 	return s.state()
 }
 
-var stopEverything = halt{As: graph.Interrupted, Reason: "Everything was stopped."}
+var errStopped = halt{As: graph.Interrupted, Reason: "Everything was stopped."}
 
 func (s *Service) configure(c *op.Call, in ConfigureInput) (State, error) {
 	if err := in.Settings.validate(s.Runtimes); err != nil {
@@ -223,9 +223,7 @@ func (s *Service) state() (State, error) {
 	state := State{Stopped: b.stopped, Running: len(b.sessions), Settings: b.settings, Defaults: DefaultSettings()}
 	for _, name := range slices.Sorted(maps.Keys(s.Runtimes)) {
 		r := RuntimeState{Name: name, Slots: b.settings.slots(name), Running: b.count(func(o *session) bool { return o.run.Run.Runtime == name })}
-		if r.Found, err = s.locate(b.settings, name); err != nil {
-			r.Problem = sentence(err.Error())
-		}
+		r.Found, r.Problem = s.locate(b.settings, name)
 		state.Runtimes = append(state.Runtimes, r)
 	}
 	return state, nil

@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"uuid"
 
@@ -135,8 +136,8 @@ func newRun(task *graph.Entity, job graph.Job) *graph.Entity {
 
 func (s *Service) enqueue(c *op.Call, tx *store.Tx, task *graph.Entity, job graph.Job, wish Wish, instructions string) (*graph.Entity, error) {
 	if wish.Runtime != "" && s.Runtimes[wish.Runtime] == nil {
-		_, err := s.locate(Settings{}, wish.Runtime)
-		return nil, fault.Invalid("runtime", "is wrong: %v", err)
+		_, problem := s.locate(Settings{}, wish.Runtime)
+		return nil, fault.Invalid("runtime", "is wrong. %s", problem)
 	}
 	if err := graph.CheckLine("model", wish.Model, graph.MaxName); err != nil {
 		return nil, err
@@ -233,14 +234,20 @@ func (s *Service) tasksToPlay(c *op.Call, tx *store.Tx, in *PlayInput) (tasks []
 		}
 		size += cmp.Or(sliceSizes[e.Type], maxSlice)
 		for _, task := range under {
-			wanted := task.Status == graph.Todo || task.Status == graph.Blocked || task.Status == graph.Done && in.IncludeDone ||
-				task.Lease != nil && task.Lease.RunID != "" || task.ID == e.ID && !task.Status.Closed()
-			if wanted && !seen[task.ID] {
+			if in.takes(task, task.ID == e.ID) && !seen[task.ID] {
 				seen[task.ID], tasks = true, append(tasks, task)
 			}
 		}
 	}
 	return dependenciesFirst(tasks), size, nil
+}
+
+// takes leaves out of a group what is in planning, in review or in someone else's hands.
+func (in *PlayInput) takes(task *graph.Entity, named bool) bool {
+	if task.Status.Closed() {
+		return task.Status == graph.Done && in.IncludeDone
+	}
+	return named || task.Status == graph.Todo || task.Status == graph.Blocked || task.Lease != nil && task.Lease.RunID != ""
 }
 
 // tasksUnder returns an entity if it is a task, and about limit of the tasks below it.
@@ -337,12 +344,9 @@ func (s *Service) checkRuntimeFor(c *op.Call, tx *store.Tx, task *graph.Entity, 
 		return err
 	}
 	named = inherited(p, cmp.Or(named, task.Runtime), func(e *graph.Entity) string { return e.Runtime })
-	_, err = c.Outside("runtime "+named, func() (string, error) {
-		name, err := s.chooseRuntime(&board{settings: settings}, named, nil)
-		if err != nil {
-			return "", fault.New(fault.Conflict, "%v", err)
-		}
-		return name, nil
-	})
+	_, err = s.chooseRuntime(c, &board{settings: settings}, named, nil)
+	if missing, ok := errors.AsType[*holdup](err); ok {
+		return fault.New(fault.Conflict, "%s", missing.reason)
+	}
 	return err
 }

@@ -68,13 +68,20 @@ func (s *Service) rollback(c *op.Call, in RollbackInput) (out Undone, err error)
 			out.Reverted = append(out.Reverted, name)
 		}
 	}
+	var task *graph.Entity
 	err = c.Update(func(tx *store.Tx) (err error) {
+		if task, err = tx.Get(run.ParentID); err != nil {
+			return err
+		}
 		if out.Run, err = tx.Get(run.ID); err != nil {
 			return err
 		}
 		out.Run.Status = graph.RolledBack
 		return tx.Save(out.Run)
 	})
+	if err == nil && task.Status == graph.Done {
+		out.Kept = append(out.Kept, sentence(task.Name()+" is still done; reopen it if the work is needed again"))
+	}
 	return out, err
 }
 

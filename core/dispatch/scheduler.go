@@ -1,7 +1,6 @@
 package dispatch
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -30,7 +29,7 @@ func (s *Service) Run(ctx context.Context) error {
 		return err
 	}
 	var nudged chan struct{}
-	for {
+	for ctx.Err() == nil {
 		began, changed := time.Now(), s.Store.Changed()
 		next, err := s.pass(ctx)
 		if err != nil && ctx.Err() == nil {
@@ -48,26 +47,25 @@ func (s *Service) Run(ctx context.Context) error {
 		} else {
 			rest *= 3
 		}
-		if nudged, err = s.await(ctx, changed, due, time.After(min(rest, time.Second))); err != nil {
-			return nil //nolint:nilerr // ctx has ended, which is how Run is told to stop
-		}
+		nudged = s.await(ctx, changed, due, time.After(min(rest, time.Second)))
 	}
+	return nil
 }
 
-func (s *Service) await(ctx context.Context, changed <-chan struct{}, due, rested <-chan time.Time) (nudged chan struct{}, err error) {
+func (s *Service) await(ctx context.Context, changed <-chan struct{}, due, rested <-chan time.Time) (nudged chan struct{}) {
 	var watched <-chan struct{}
 	for {
 		select {
 		case <-rested:
 			watched = changed
 		case <-watched:
-			return nil, nil
+			return nil
 		case <-due:
-			return nil, nil
+			return nil
 		case nudged = <-s.nudges:
-			return nudged, nil
+			return nudged
 		case <-ctx.Done():
-			return nil, ctx.Err()
+			return nil
 		}
 	}
 }
@@ -324,6 +322,14 @@ var waitsText = map[graph.WaitKind]string{
 // obstacle says why a candidate cannot start, as far as can be told without
 // asking the policies. Next Up shows the same words.
 func (s *Service) obstacle(b *board, k candidate) string {
+	if reason := b.obstacle(k); reason != "" {
+		return reason
+	}
+	return s.strained(b, k.job())
+}
+
+// obstacle is the part that needs nothing from the machine, so the writer can ask it again.
+func (b *board) obstacle(k candidate) string {
 	job := k.job()
 	if b.stopped {
 		return "Everything is stopped until you resume."
@@ -343,7 +349,7 @@ func (s *Service) obstacle(b *board, k candidate) string {
 	if wait := job.NotBefore.Sub(b.now); wait > 0 {
 		return "Its last run failed. It is tried again at " + job.NotBefore.Local().Format(time.TimeOnly) + "."
 	}
-	return cmp.Or(b.crowded(k), s.strained(b, job))
+	return b.crowded(k)
 }
 
 const manualText = "Its automation level is manual, so it waits for you to press Play."

@@ -210,7 +210,7 @@ func (ses *session) reasonToHalt(b *board, task *graph.Entity, above []*graph.En
 	}
 	switch {
 	case b.stopped:
-		return stopEverything
+		return errStopped
 	case task.Status == graph.Done || task.Status == graph.InReview:
 		if ses.closedAt = cmp.Or(ses.closedAt, b.now); b.now.Sub(ses.closedAt) > closingGrace {
 			return halt{As: graph.Cancelled, Reason: "It went on after its task was finished."}

@@ -76,7 +76,7 @@ func (s *Service) start(c *op.Call, tx *store.Tx, b *board, seen candidate) (*se
 	if now.stopped, err = stopped.Get(tx.View); err != nil {
 		return nil, err
 	}
-	if reason := cmp.Or(k.unfit(), s.obstacle(&now, k)); reason != "" {
+	if reason := now.obstacle(k); reason != "" {
 		return nil, &holdup{reason: reason}
 	}
 	run := k.run
@@ -98,7 +98,7 @@ func (s *Service) start(c *op.Call, tx *store.Tx, b *board, seen candidate) (*se
 			return nil, err
 		}
 	}
-	if job.Runtime, err = s.chooseRuntime(b, route.Runtime, previous); err != nil {
+	if job.Runtime, err = s.chooseRuntime(c, b, route.Runtime, previous); err != nil {
 		return nil, err
 	}
 	if previous != nil && previous.Status != graph.RunFailed && previous.Run.Runtime == job.Runtime && !b.settings.FreshSessions {
@@ -208,7 +208,7 @@ func (w Wish) questions(actor graph.Actor, task *graph.Entity) []judge.Case {
 
 // chooseRuntime takes the one named, or else the first preferred one with a free
 // slot, starting with the one that holds the session to resume.
-func (s *Service) chooseRuntime(b *board, named string, previous *graph.Entity) (string, error) {
+func (s *Service) chooseRuntime(c *op.Call, b *board, named string, previous *graph.Entity) (string, error) {
 	choices := b.settings.Prefer
 	if named != "" {
 		choices = []string{named}
@@ -217,9 +217,16 @@ func (s *Service) chooseRuntime(b *board, named string, previous *graph.Entity) 
 	}
 	var problems, full []string
 	for _, name := range choices {
-		switch _, err := s.locate(b.settings, name); {
+		// Finding a program may start the login shell.
+		problem, err := c.Outside("locate "+name, func() (string, error) {
+			_, problem := s.locate(b.settings, name)
+			return problem, nil
+		})
+		switch {
 		case err != nil:
-			problems = append(problems, sentence(err.Error()))
+			return "", err
+		case problem != "":
+			problems = append(problems, problem)
 		case b.count(func(o *session) bool { return o.run.Run.Runtime == name }) >= b.settings.slots(name):
 			full = append(full, name)
 		default:
@@ -233,15 +240,20 @@ func (s *Service) chooseRuntime(b *board, named string, previous *graph.Entity) 
 	return "", &holdup{reason: strings.TrimSpace("No runtime can run it. " + strings.Join(slices.Compact(problems), " "))}
 }
 
-func (s *Service) locate(settings Settings, name string) (string, error) {
+// locate says where a runtime is, or else why it cannot be used.
+func (s *Service) locate(settings Settings, name string) (found, problem string) {
 	runtime, setup := s.Runtimes[name], settings.Runtimes[name]
 	switch {
 	case runtime == nil:
-		return "", fmt.Errorf("there is no runtime %q; use one of: %s", graph.Clip(name, 40), strings.Join(slices.Sorted(maps.Keys(s.Runtimes)), ", "))
+		return "", fmt.Sprintf("There is no runtime %q; use one of: %s.", graph.Clip(name, 40), strings.Join(slices.Sorted(maps.Keys(s.Runtimes)), ", "))
 	case setup.Off || settings.slots(name) == 0:
-		return "", fmt.Errorf("the runtime %s is switched off, or has no slots", name)
+		return "", fmt.Sprintf("The runtime %s is switched off, or has no slots.", name)
 	}
-	return runtime.Locate(setup)
+	found, err := runtime.Locate(setup)
+	if err != nil {
+		return "", sentence(err.Error())
+	}
+	return found, ""
 }
 
 // sentence gives a reason a capital and a full stop.

@@ -78,7 +78,9 @@ func (e *Entity) validateLines() error {
 		{"kind", e.Kind, MaxName},
 		{"assignee", e.Assignee, MaxName},
 		{"domain", e.Domain, MaxName},
-		{"runtime", e.Runtime, MaxName}, {"schedule", e.Schedule, MaxName}, {"url", e.URL, MaxURL},
+		{"runtime", e.Runtime, MaxName},
+		{"schedule", e.Schedule, MaxName},
+		{"url", e.URL, MaxURL},
 		{"source", e.Source, MaxURL},
 	}
 	for _, label := range e.Labels {

@@ -13,7 +13,6 @@ import (
 	"orghub/core/judge"
 	"orghub/core/memory"
 	"orghub/core/op"
-	"orghub/core/runner"
 	"orghub/core/runner/all"
 	"orghub/core/secret"
 	"orghub/core/transfer"
@@ -36,7 +35,7 @@ func (h *Hub) wire(runtimes map[string]worker.Runtime) map[string]func(context.C
 	h.catalog.Redact = keys.Redact
 	scheduler := dispatch.New(dispatch.Parts{
 		Store: h.store, Catalog: h.catalog, Decisions: decisions, Judge: judges, Work: works,
-		Door: h.gate, Runtimes: runtimes, Trees: git.Trees{}, Machine: runner.Machine{}, Data: h.data, MCPURL: h.Address.URL + api.MCPPath,
+		Door: h.gate, Runtimes: runtimes, Trees: git.Trees{}, Machine: all.Machine(keys), Data: h.data, MCPURL: h.Address.URL + api.MCPPath,
 	})
 
 	judges.OnSpend(dispatch.SpendFacts)

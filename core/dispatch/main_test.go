@@ -1,9 +1,0 @@
-package dispatch_test
-
-import (
-	"testing"
-
-	"orghub/core/hub/hubtest"
-)
-
-func TestMain(m *testing.M) { hubtest.Main(m) }
