@@ -61,7 +61,11 @@ func (m *module) start(ctx context.Context, code []byte, cache cacheDir) (err er
 		return err
 	}
 	m.put(inst)
-	return nil
+	if m.trusted() {
+		// Its first call sets up its JSON decoder, which takes a hundred times as long as a verdict.
+		_, err = m.evaluate(ctx, sdk.Input{Kind: sdk.Routing}, new(builtin.Default()))
+	}
+	return err
 }
 
 // step asks the module, and records its answer or why there is none.
