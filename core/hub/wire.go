@@ -2,6 +2,7 @@ package hub
 
 import (
 	"context"
+	"maps"
 
 	"orghub/core/access"
 	"orghub/core/activity"
@@ -13,6 +14,7 @@ import (
 	"orghub/core/judge"
 	"orghub/core/memory"
 	"orghub/core/op"
+	"orghub/core/routine"
 	"orghub/core/runner/all"
 	"orghub/core/secret"
 	"orghub/core/transfer"
@@ -28,8 +30,10 @@ func (h *Hub) wire(runtimes map[string]worker.Runtime) map[string]func(context.C
 	memories := memory.New(h.store, works)
 
 	keys := secret.New()
+	jobs := map[string]func(context.Context) error{}
 	if runtimes == nil {
 		runtimes = all.Runtimes(keys)
+		jobs["gateway watchdog"] = h.watchGateway // a hub with stand-ins leaves the real gateway alone
 	}
 	h.catalog = op.NewCatalog(h.store, h.link)
 	h.catalog.Redact = keys.Redact
@@ -37,6 +41,7 @@ func (h *Hub) wire(runtimes map[string]worker.Runtime) map[string]func(context.C
 		Store: h.store, Catalog: h.catalog, Decisions: decisions, Judge: judges, Work: works,
 		Door: h.gate, Runtimes: runtimes, Trees: git.Trees{}, Machine: all.Machine(keys), Data: h.data, MCPURL: h.Address.URL + api.MCPPath,
 	})
+	routines := routine.New(h.store, h.catalog, works, scheduler)
 
 	judges.OnSpend(dispatch.SpendFacts)
 	decisions.OnChange(works.HoldFor)
@@ -46,20 +51,22 @@ func (h *Hub) wire(runtimes map[string]worker.Runtime) map[string]func(context.C
 	decisions.OnResolve(judge.KindComplete, works.SignOff)
 
 	for _, feature := range []interface{ Register(*op.Catalog) }{
-		decisions, judges, works, memories, activity.New(h.store, works), scheduler, keys, transfer.New(h.store, works), h.gate,
+		decisions, judges, works, memories, activity.New(h.store, works), scheduler, routines, keys, transfer.New(h.store, works), h.gate,
 	} {
 		feature.Register(h.catalog)
 	}
 	h.catalog.Read(Status, h.status)
 	h.catalog.Do(Shutdown, h.shutdown)
 
-	return map[string]func(context.Context) error{
+	maps.Copy(jobs, map[string]func(context.Context) error{
+		"routine timer": routines.Run,
 		"search index":  memories.Run,
 		"lease sweeper": works.SweepLeases,
 		"scheduler":     scheduler.Run,
 		"policy log":    func(ctx context.Context) error { return judges.LogModules(ctx, h.modulesChanged) },
 		"archiver":      func(ctx context.Context) error { return h.store.Follow(ctx, works.Cascade()) },
-	}
+	})
+	return jobs
 }
 
 // Catalog describes every operation without opening a store. It cannot run them.
