@@ -40,6 +40,8 @@ func mayEdit(c *op.Call, v *store.View, before, e *graph.Entity) error {
 		return fault.Invalid("parent_id", "of this %s cannot change; add a new one to the other entity", e.Type)
 	case !c.Restrained():
 		return nil
+	case e.Level != before.Level && e.Level != graph.Manual:
+		return c.NeedsHuman(e.ID, "only the owner may raise the automation level")
 	case e.Type.IsWork():
 		return agentMayEditWork(c, v, before, e)
 	case e.Type == graph.Artifact && (before.Status == graph.Approved || restated && slices.Contains(verdictsOnArtifacts, e.Status)):
@@ -66,8 +68,8 @@ func agentMayEditWork(c *op.Call, v *store.View, before, e *graph.Entity) error 
 		loosens = "waive a sign-off"
 	case before.Paused && !e.Paused:
 		loosens = "clear a pause"
-	case e.Level != before.Level && e.Level != graph.Manual:
-		loosens = "raise the automation level"
+	case !containsAll(e.DependsOn, before.DependsOn) && !before.WrittenBy(c.Caller.Actor):
+		loosens = "remove a dependency from work that another wrote"
 	case before.DoneWhen != "" && e.DoneWhen != before.DoneWhen && !before.WrittenBy(c.Caller.Actor):
 		loosens = "change the acceptance criteria"
 	case before.RepositoryID != "" && e.RepositoryID != before.RepositoryID || before.Runtime != "" && e.Runtime != before.Runtime:
@@ -126,5 +128,5 @@ func agentMayDrop(c *op.Call, v *store.View, e *graph.Entity) error {
 }
 
 func containsAll(have, want []string) bool {
-	return !slices.ContainsFunc(want, func(label string) bool { return !slices.Contains(have, label) })
+	return !slices.ContainsFunc(want, func(item string) bool { return !slices.Contains(have, item) })
 }

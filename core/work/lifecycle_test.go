@@ -176,6 +176,8 @@ func TestDependenciesBlockAndUnblock(t *testing.T) {
 	c := owner.Add(graph.Task, "C", nil, a, b)
 
 	wren.Refused(work.Claim, work.ClaimInput{ID: c.ID}, fault.Conflict, `#1 "A", which is todo`)
+	wren.Refused(work.Update, work.UpdateInput{ID: c.ID, DependsOn: &[]string{"#1"}}, fault.NeedsHuman, "remove a dependency")
+	wren.Must(work.Update, work.UpdateInput{ID: c.ID, DependsOn: &[]string{"#1", "#2"}})
 	owner.Refused(work.Update, owner.To(c, graph.Todo), fault.Conflict, "waits for")
 	owner.Must(work.Update, owner.To(a, graph.Done))
 	owner.Must(work.Update, owner.To(b, graph.Cancelled))

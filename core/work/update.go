@@ -148,6 +148,11 @@ func (s *Service) Edit(c *op.Call, tx *store.Tx, before, e *graph.Entity) (err e
 	if err := findRepository(c, tx.View, before.RepositoryID, e); err != nil {
 		return err
 	}
+	if !slices.Equal(e.DependsOn, before.DependsOn) {
+		if e.DependsOn, err = findDependencies(c, tx.View, before.DependsOn, e.DependsOn); err != nil {
+			return err
+		}
+	}
 	if err := mayEdit(c, tx.View, before, e); err != nil {
 		return err
 	}
@@ -161,9 +166,6 @@ func (s *Service) Edit(c *op.Call, tx *store.Tx, before, e *graph.Entity) (err e
 	}
 	if !slices.Equal(e.DependsOn, before.DependsOn) {
 		rewired = "depends_on"
-		if e.DependsOn, err = findDependencies(c, tx.View, before.DependsOn, e.DependsOn); err != nil {
-			return err
-		}
 		if err := waitForDependencies(tx.View, e); err != nil {
 			return err
 		}
