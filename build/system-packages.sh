@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs the system packages that are missing from the named groups:
 #   window  what the desktop window is built with
-#   tests   the browser and the virtual display that the tests drive
+#   tests   the browser, virtual display, keychain and agents' sandbox that the tests use
 # It fails, naming them, where it cannot install them.
 set -eu
 
@@ -29,6 +29,10 @@ for group in "$@"; do
 		need chromium command -v chromium
 		need xvfb command -v Xvfb
 		need xdotool command -v xdotool
+		need bubblewrap command -v bwrap
+		need socat command -v socat
+		need gnome-keyring command -v gnome-keyring-daemon
+		need dbus command -v dbus-daemon
 		;;
 	tests/*)
 		need chromium command -v chromium

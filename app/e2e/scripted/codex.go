@@ -19,7 +19,7 @@ features = { plugins = false, apps = false, daemon_auto_start = false }
 [model_providers.scripted]
 name = "scripted"
 base_url = "%s/v1"
-env_key = "SCRIPTED_KEY"
+env_key = "OPENAI_API_KEY"
 wire_api = "responses"
 request_max_retries = 0
 stream_max_retries = 0
@@ -31,39 +31,55 @@ func (m *Model) CodexEnv() []string {
 	if err := os.WriteFile(filepath.Join(home, "config.toml"), fmt.Appendf(nil, codexConfig, m.url), 0o600); err != nil {
 		m.tb.Fatal(err)
 	}
-	return []string{"CODEX_HOME=" + home, "SCRIPTED_KEY=unused"}
+	return []string{"CODEX_HOME=" + home, "OPENAI_API_KEY=unused"}
 }
 
 // serveResponses speaks OpenAI's Responses API.
 func (m *Model) serveResponses(w http.ResponseWriter, r *http.Request) {
 	var request struct {
 		Input []struct {
-			Type   string  `json:"type"`
-			Output content `json:"output"`
+			Type    string  `json:"type"`
+			Role    string  `json:"role"`
+			Content content `json:"content"`
+			Output  content `json:"output"`
 		} `json:"input"`
 	}
 	if !m.decode(w, r, &request) {
 		return
 	}
-	var results []string
+	var c conversation
 	for _, item := range request.Input {
-		if item.Type == "function_call_output" {
-			results = append(results, item.Output.text())
+		switch {
+		case item.Type == "function_call_output":
+			c.results = append(c.results, item.Output.text())
+		case item.Role == "user":
+			c.prompt += item.Content.text()
 		}
 	}
 
-	id := fmt.Sprint("turn_", len(results))
-	item := object{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": LastWords}}}
-	if call, ok := m.next(results); ok {
-		item = object{
-			"type":      "function_call",
-			"call_id":   id,
-			"namespace": "mcp__" + strings.ReplaceAll(call.Server, "-", "_"),
-			"name":      call.Tool,
-			"arguments": m.encode(call.Args),
-		}
+	call := func(name string, args object) object {
+		return object{"type": "function_call", "call_id": id(), "name": name, "arguments": m.encode(args)}
 	}
-	usage := object{"input_tokens": 100, "output_tokens": 10, "total_tokens": 110}
+	var item object
+	switch step := m.next(r, c).(type) {
+	case Call:
+		item = call(step.Tool, step.Args)
+		item["namespace"] = "mcp__" + strings.ReplaceAll(step.Server, "-", "_")
+	case Write:
+		// Codex applies such a command itself, as a file change.
+		lines := strings.ReplaceAll(strings.TrimSuffix(step.Content, "\n"), "\n", "\n+")
+		item = call("exec_command", object{
+			"cmd": fmt.Sprintf("apply_patch <<'PATCH'\n*** Begin Patch\n*** Add File: %s\n+%s\n*** End Patch\nPATCH", step.Path, lines),
+		})
+	case Shell:
+		item = call("exec_command", object{"cmd": step})
+	case Answer:
+		item = object{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": step}}}
+	default:
+		return
+	}
+	id := id()
+	usage := object{"input_tokens": InputTokens, "output_tokens": OutputTokens, "total_tokens": InputTokens + OutputTokens}
 	m.stream(w,
 		object{"type": "response.created", "response": object{"id": id}},
 		object{"type": "response.output_item.done", "item": item},

@@ -1,8 +1,10 @@
-// Package scripted lets tests run the real Codex CLI and Claude Code offline. It
-// serves, on loopback, a model that makes a fixed list of tool calls.
+// Package scripted lets tests run the real Codex CLI, Claude Code and OpenClaw
+// offline. It serves, on loopback, a model that follows a script.
 package scripted
 
 import (
+	"cmp"
+	"crypto/rand"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"fmt"
@@ -11,61 +13,99 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 )
 
-// LastWords is what the model says once it has made its calls.
-const LastWords = "The script is over."
+// Every turn is reported as using these tokens.
+const (
+	InputTokens  = 100
+	OutputTokens = 10
+)
 
-// A Call is one use of an MCP tool.
-type Call struct {
-	Server string // its name in the client's configuration
-	Tool   string
-	Args   map[string]any
-}
-
-// A Model makes its calls in order, one a turn, and then says LastWords.
+// A Model takes its script's steps in order, one a turn.
 type Model struct {
-	tb    testing.TB
-	url   string
-	calls []Call
+	tb     testing.TB
+	url    string
+	script Script
 
 	mu      sync.Mutex
 	results []string
+	keys    []string
+	waiting atomic.Int32
 }
 
-// Start serves a model until the test ends.
-func Start(tb testing.TB, calls ...Call) *Model {
-	m := &Model{tb: tb, calls: calls}
+// Start serves a model that always takes the same steps, until the test ends.
+func Start(tb testing.TB, steps ...Step) *Model {
+	return Serve(tb, func(string) []Step { return steps })
+}
+
+// Serve serves a model whose steps depend on the prompt, until the test ends.
+func Serve(tb testing.TB, script Script) *Model {
+	m := &Model{tb: tb, script: script}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/responses", m.serveResponses)
 	mux.HandleFunc("POST /v1/messages", m.serveMessages)
+	mux.HandleFunc("POST /v1/chat/completions", m.serveCompletions)
 	server := httptest.NewServer(mux)
-	tb.Cleanup(server.Close)
+	tb.Cleanup(func() {
+		server.CloseClientConnections() // ends a Wait
+		server.Close()
+	})
 	m.url = server.URL
 	return m
 }
 
-// Results returns what the client has shown the model as the result of each call.
+// Waiting returns how many requests are open at a Wait.
+func (m *Model) Waiting() int { return int(m.waiting.Load()) }
+
+// Keys returns the key that each request came with.
+func (m *Model) Keys() []string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Clone(m.keys)
+}
+
+// Results returns what the client has shown the model as the result of each
+// step, in the longest conversation so far.
 func (m *Model) Results() []string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return slices.Clone(m.results)
 }
 
-// next returns the call that follows these results, if any is left. Counting
-// results, not requests, keeps the script in step when a client retries.
-func (m *Model) next(results []string) (call Call, ok bool) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if len(results) > len(m.results) {
-		m.results = results
-	}
-	if len(results) >= len(m.calls) {
-		return Call{}, false
-	}
-	return m.calls[len(results)], true
+// A conversation is what a request holds.
+type conversation struct {
+	prompt  string
+	results []string
 }
+
+// next returns the step that follows the conversation, or nil after a Wait.
+// Counting results, not requests, keeps the script in step when a client retries.
+func (m *Model) next(r *http.Request, c conversation) Step {
+	m.mu.Lock()
+	m.keys = append(m.keys, cmp.Or(r.Header.Get("X-Api-Key"), strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")))
+	if len(c.results) > len(m.results) {
+		m.results = c.results
+	}
+	m.mu.Unlock()
+
+	steps := m.script(c.prompt)
+	if len(c.results) >= len(steps) {
+		return Answer(LastWords)
+	}
+	step := steps[len(c.results)]
+	if _, ok := step.(Wait); ok {
+		m.waiting.Add(1)
+		defer m.waiting.Add(-1)
+		<-r.Context().Done()
+		return nil
+	}
+	return step
+}
+
+// id names a turn. A client may refuse one that it has seen before.
+func id() string { return "turn_" + rand.Text() }
 
 type object = map[string]any
 
@@ -95,7 +135,7 @@ func (m *Model) encode(value any) string {
 	return string(encoded)
 }
 
-// content is what both APIs send as either a string or a list of blocks.
+// content is what the APIs send as either a string or a list of blocks.
 type content []block
 
 type block struct {

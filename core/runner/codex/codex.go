@@ -64,10 +64,21 @@ func (rt Runtime) turn(ctx context.Context, run *runner.Run, path string) (*stre
 }
 
 func arguments(run *runner.Run) ([]string, error) {
-	args := []string{"exec", "--json", "-C", run.Dir, "-s", "workspace-write", "--disable", "unbounded_connection_retries"}
+	args := []string{
+		"exec", "--json", "-C", run.Dir, "--disable", "unbounded_connection_retries",
+		"--ignore-rules", // a command that a rule allows would run outside the sandbox
+	}
+	files := `":slash_tmp"="read"`
+	for _, path := range run.Private {
+		files += fmt.Sprintf(`,%q="deny"`, path)
+	}
 	for _, setting := range []string{
 		`approval_policy="never"`,
-		`sandbox_workspace_write.exclude_slash_tmp=true`,
+		// Only a profile can hide files, and the flag -s would switch it off. The mode
+		// is for a Codex that lets it win: it must then be ours and not the owner's.
+		`default_permissions="orghub_run"`,
+		`permissions.orghub_run={extends=":workspace",filesystem={` + files + `}}`,
+		`sandbox_mode="workspace-write"`,
 		fmt.Sprintf(`shell_environment_policy.exclude=["%s"]`, strings.Join(runner.SecretVariables(), `","`)),
 		// Unless the server is required, Codex goes on without it.
 		fmt.Sprintf(`mcp_servers.%s={url=%q,bearer_token_env_var=%q,default_tools_approval_mode="approve",required=true}`,

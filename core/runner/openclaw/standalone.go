@@ -16,6 +16,11 @@ import (
 
 type object = map[string]any
 
+// unconfined lists the tools that reach past the work tree: its shell, which has
+// no sandbox, and those that drive this or another machine, the gateway or its
+// agents. An agent's own settings can override the shell's mode, but not this list.
+var unconfined = []string{"group:runtime", "group:ui", "group:nodes", "group:automation", "group:sessions", "group:messaging"}
+
 var errNoHub = errors.New("it could not connect to the hub's MCP server")
 
 // standalone runs `agent exec`, which needs no gateway and keeps no session.
@@ -25,8 +30,7 @@ func standalone(ctx context.Context, run *runner.Run, path string) (worker.Outco
 			"url": run.MCPURL, "transport": "streamable-http",
 			"headers": object{"Authorization": "Bearer ${" + runner.TokenVariable + "}"},
 		}}},
-		// Its shell has no sandbox. An agent's own settings can override the mode, but not the list.
-		"tools": object{"exec": object{"mode": "deny"}, "deny": []string{"group:runtime"}, "fs": object{"workspaceOnly": true}},
+		"tools": object{"exec": object{"mode": "deny"}, "deny": unconfined, "fs": object{"workspaceOnly": true}},
 	}
 	// It keeps its state in a temporary folder, which it cannot remove if it is killed.
 	temp, err := run.TempDir()
