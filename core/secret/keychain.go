@@ -34,31 +34,35 @@ func keychainDelete(ctx context.Context, name Name) error {
 	return err
 }
 
-// ask gives a call a deadline. A locked keychain blocks on its prompt for ever
-// and cannot be interrupted, so the call is abandoned instead.
 func ask(ctx context.Context, call func() (string, error)) (string, error) {
+	value, err := within(ctx, func() (string, error) {
+		if err := reachKeychain(); err != nil {
+			return "", err
+		}
+		return call()
+	})
+	if err != nil && !errors.Is(err, errNoKeychain) {
+		return "", fmt.Errorf("the keychain failed: %w", err)
+	}
+	return value, err
+}
+
+// within gives a call a deadline. A locked keychain blocks on its prompt for ever
+// and cannot be interrupted, so the call is abandoned instead.
+func within(ctx context.Context, call func() (string, error)) (string, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, errNoAnswer)
 	defer cancel()
-	type answer struct {
-		value string
-		err   error
-	}
-	answered := make(chan answer, 1)
+	var value string
+	answered := make(chan error, 1)
 	go func() {
-		var a answer
-		if a.err = reachKeychain(); a.err == nil {
-			a.value, a.err = call()
-		}
-		answered <- a
+		var err error
+		value, err = call()
+		answered <- err
 	}()
-	var a answer
 	select {
-	case a = <-answered:
+	case err := <-answered:
+		return value, err
 	case <-ctx.Done():
-		a.err = context.Cause(ctx)
+		return "", context.Cause(ctx)
 	}
-	if a.err != nil && !errors.Is(a.err, errNoKeychain) {
-		return "", fmt.Errorf("the keychain failed: %w", a.err)
-	}
-	return a.value, a.err
 }
