@@ -15,6 +15,8 @@ const hub = { target: process.env.ORGHUB_URL ?? "http://127.0.0.1:7789", changeO
 export default defineConfig({
   base: "/orgx/live/",
   plugins: [react(), keepDist],
+  // About 250 KB once gzipped, which is the budget for the first load.
+  build: { chunkSizeWarningLimit: 780 },
   server: {
     proxy: { "^/orgx/(api|session)": { ...hub, headers: { Origin: hub.target } } },
   },

@@ -46,6 +46,8 @@ export async function startHub(t: TestContext) {
 
 async function serve(data: string, address: string) {
   const child = spawn(binary, ["serve", "--data", data, "--listen", address], {
+    // A test must leave alone any gateway that this computer has.
+    env: { ...process.env, ORGX_DISABLE_GATEWAY_WATCHDOG: "1" },
     stdio: ["ignore", "ignore", "pipe"],
   });
   let log = "";

@@ -27,6 +27,8 @@ test("a dropped module stops an agent, says why everywhere, and can be shadowed"
   await see(item(page, "freeze.wasm").getByText(hash));
   await assert.rejects(codex.call("task.claim", { id: task.id }), /weekend/);
 
+  await goTo(page, "Work");
+  await see(row(page, /Deploy the site.*Refused by a policy/));
   await goTo(page, "Activity");
   await see(row(page, `loaded the policy freeze.wasm (${hash})`));
   await row(page, /freeze.wasm stopped codex from starting.*Deploy the site/).click();

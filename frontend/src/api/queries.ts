@@ -18,15 +18,24 @@ export function createQueryClient() {
   });
 }
 
-type Options = { keepPrevious?: boolean; pollMillis?: number };
+type Options<Data> = {
+  keepPrevious?: boolean;
+  /** As a function, it polls only while the data says that there is something to watch. */
+  pollMillis?: number | ((data: Data) => number | false);
+};
 
 /** The result of a reading operation, kept current. */
-export function useLive<Name extends Operation>(operation: Name, input: Input<Name>, options: Options = {}) {
+export function useLive<Name extends Operation>(
+  operation: Name,
+  input: Input<Name>,
+  { keepPrevious, pollMillis }: Options<Output<Name>> = {},
+) {
   return useQuery<Output<Name>>({
     queryKey: [...liveKey, operation, input],
     queryFn: ({ signal }) => call(operation, input, signal),
-    refetchInterval: options.pollMillis,
-    placeholderData: options.keepPrevious ? keepPreviousData : undefined,
+    refetchInterval: ({ state: { data } }) =>
+      typeof pollMillis === "function" ? data !== undefined && pollMillis(data) : pollMillis,
+    placeholderData: keepPrevious ? keepPreviousData : undefined,
   });
 }
 
@@ -36,7 +45,7 @@ export function useRefresh() {
   return () => client.invalidateQueries({ queryKey: liveKey });
 }
 
-type Paged = "entity.list" | "change.list" | "policy.verdicts";
+type Paged = "entity.list" | "change.list" | "policy.verdicts" | "run.list";
 
 /** The items of a paged operation loaded so far, kept current. `loadMore` is set while there are more. */
 export function useLivePages<Name extends Paged>(operation: Name, input: Input<Name>) {

@@ -1,8 +1,8 @@
 // Generated from the hub's OpenAPI document by `npm run types`. Do not edit.
 
-export type Type = "workspace" | "initiative" | "workstream" | "milestone" | "task" | "note" | "decision" | "artifact" | "receipt" | "comment" | "plan" | "blocker" | "agent" | "run" | "policy" | "refusal";
+export type Type = "workspace" | "initiative" | "workstream" | "milestone" | "task" | "note" | "decision" | "artifact" | "receipt" | "comment" | "plan" | "blocker" | "agent" | "run" | "policy" | "refusal" | "repository" | "routine";
 
-export type Status = "planning" | "todo" | "in_progress" | "in_review" | "blocked" | "done" | "cancelled" | "pending" | "approved" | "declined" | "recorded" | "superseded" | "active" | "draft" | "changes_requested" | "queued" | "shadow" | "off" | "broken";
+export type Status = "planning" | "todo" | "in_progress" | "in_review" | "blocked" | "done" | "cancelled" | "pending" | "approved" | "declined" | "recorded" | "superseded" | "active" | "draft" | "changes_requested" | "queued" | "running" | "completed" | "awaiting_input" | "interrupted" | "failed" | "rolled_back" | "shadow" | "off" | "broken";
 
 export type Priority = "low" | "medium" | "high" | "urgent";
 
@@ -15,6 +15,8 @@ export type Change = {
     kind: "owner" | "agent" | "hub" | "other";
     name: string;
   };
+  /** The run that made it. */
+  run_id?: string;
   origin: "local" | "import" | "sync";
   action: "created" | "updated" | "archived" | "restored";
   workspace_id: string;
@@ -75,6 +77,14 @@ export type Entity = {
   assignee?: string;
   domain?: string;
   due_date?: string;
+  /** Acceptance criteria. */
+  done_when?: string;
+  /** Where runs work; that of the level above unless given. */
+  repository_id?: string;
+  /** What runs it; that of the level above unless given. */
+  runtime?: string;
+  /** A routine's cron expression, in local time. */
+  schedule?: string;
   depends_on?: Array<string>;
   /** An agent's completion waits for the owner's approval. */
   needs_signoff?: boolean;
@@ -91,6 +101,8 @@ export type Entity = {
   resumes_as?: Status;
   lease?: {
     holder: string;
+    /** The run that holds it. Such a lease ends with the run, not with time. */
+    run_id?: string;
     since: string;
     expires_at: string;
     /** How long each renewal lasts. */
@@ -118,6 +130,8 @@ export type Entity = {
     blocking?: boolean;
     /** The agent that is told the answer. */
     asker?: string;
+    /** The run that asked, if one did. The next run of the task is told instead. */
+    run_id?: string;
     key?: string;
     /** What approving will do. */
     if_approved?: string;
@@ -142,12 +156,73 @@ export type Entity = {
     previous_hash?: string;
   };
   run?: {
-    tier: string;
+    trigger: "play" | "autopilot" | "agent" | "routine";
+    /** The Play that it is part of. */
+    slice?: string;
+    /** How many of these runs at once, in place of the limits on lanes and initiatives. */
+    concurrency?: number;
+    max_attempts?: number;
+    deadline_seconds?: number;
+    stall_seconds?: number;
+    /** A finished task goes to in_review instead of done. */
+    leave_in_review?: boolean;
+    /** A task that keeps failing gets a blocker instead of a decision. */
+    no_decision?: boolean;
+    no_resource_guard?: boolean;
+    /** One more than the failures in a row before it. */
+    attempt: number;
+    not_before?: string;
+    /** The run that it retries or carries on. */
+    follows?: string;
+    tier?: string;
     runtime?: string;
     model?: string;
     max_cost_usd?: number;
-    /** Why it has not started. */
-    waiting?: string;
+    max_tokens?: number;
+    /** The automation level it started under. */
+    level?: Level;
+    /** What the caller asked for, which a retry asks for again. */
+    wanted?: {
+      tier?: "opus" | "sonnet" | "local";
+      /** claude, codex, openclaw or hermes. */
+      runtime?: string;
+      model?: string;
+      /** It can only lower the budget of a run. */
+      max_cost_usd?: number;
+    };
+    started_at?: string;
+    ended_at?: string;
+    /** Whose budget it draws on. */
+    initiative_id?: string;
+    dir?: string;
+    branch?: string;
+    session?: string;
+    checkpoints?: Array<{
+      commit: string;
+      label: string;
+      at: string;
+      /** The latest change to the graph at that time. */
+      seq: number;
+    }>;
+    usage: {
+      /** Not counting those read from a cache. */
+      input_tokens: number;
+      cached_tokens: number;
+      output_tokens: number;
+      /** Absent if the runtime gave no price. */
+      cost_usd?: number;
+    };
+    /** What its session had used before it. */
+    session_usage?: {
+      /** Not counting those read from a cache. */
+      input_tokens: number;
+      cached_tokens: number;
+      output_tokens: number;
+      /** Absent if the runtime gave no price. */
+      cost_usd?: number;
+    };
+    /** What it did, or why it ended. */
+    result?: string;
   };
   /** Its id in other systems, by system. */
   external_ids?: Record<string, string>;
@@ -325,6 +400,519 @@ export type Operations = {
     };
     output: Entity;
   };
+  "dispatch.configure": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      settings: {
+        budgets: {
+          run_usd: number;
+          /** Input and output, not counting cache reads. It is all that caps an unpriced run. */
+          run_tokens: number;
+          day_usd: number;
+          day_runs: number;
+          day_tokens: number;
+          agent_day_usd: number;
+          /** For all time. */
+          initiative_usd: number;
+          /** Replaces agent_day_usd, by an agent's name. */
+          agents?: Record<string, number>;
+          /** Replaces initiative_usd, by an initiative's id. */
+          initiatives?: Record<string, number>;
+        };
+        runtimes: Record<string, {
+          off?: boolean;
+          /** How many runs it may do at once. */
+          slots: number;
+          /** The program's absolute path; looked for on PATH unless given. */
+          path?: string;
+          /** The model for each tier; the runtime's own choice unless given. */
+          models?: Record<string, string>;
+          /** OpenClaw only: use the gateway's persistent sessions. */
+          gateway?: boolean;
+          /** Hermes only: where it listens. */
+          url?: string;
+        }>;
+        /** The runtimes to try, in order, for a run that names none. */
+        prefer: Array<string>;
+        /** How many runs one workstream may have at once. */
+        lane_width: number;
+        /** How many runs one initiative may have at once. */
+        max_parallel: number;
+        /** How often a task is tried before you are asked. */
+        max_attempts: number;
+        /** The wait before a second try. It doubles, up to twelve times this. */
+        retry_seconds: number;
+        deadline_seconds: number;
+        /** How long a run may print nothing. */
+        stall_seconds: number;
+        /** Start a new session after a question or a pause, instead of resuming. */
+        fresh_sessions?: boolean;
+        /** Above this load for each core, autopilot adds no run to those under way. 0 switches it off. */
+        max_load: number;
+        /** Below this much free memory, no run is added to those under way. */
+        min_free_mib: number;
+      };
+    };
+    output: {
+      stopped: boolean;
+      running: number;
+      runtimes: Array<{
+        name: string;
+        /** Its path or address. */
+        found?: string;
+        problem?: string;
+        slots: number;
+        running: number;
+      }>;
+      settings: {
+        budgets: {
+          run_usd: number;
+          /** Input and output, not counting cache reads. It is all that caps an unpriced run. */
+          run_tokens: number;
+          day_usd: number;
+          day_runs: number;
+          day_tokens: number;
+          agent_day_usd: number;
+          /** For all time. */
+          initiative_usd: number;
+          /** Replaces agent_day_usd, by an agent's name. */
+          agents?: Record<string, number>;
+          /** Replaces initiative_usd, by an initiative's id. */
+          initiatives?: Record<string, number>;
+        };
+        runtimes: Record<string, {
+          off?: boolean;
+          /** How many runs it may do at once. */
+          slots: number;
+          /** The program's absolute path; looked for on PATH unless given. */
+          path?: string;
+          /** The model for each tier; the runtime's own choice unless given. */
+          models?: Record<string, string>;
+          /** OpenClaw only: use the gateway's persistent sessions. */
+          gateway?: boolean;
+          /** Hermes only: where it listens. */
+          url?: string;
+        }>;
+        /** The runtimes to try, in order, for a run that names none. */
+        prefer: Array<string>;
+        /** How many runs one workstream may have at once. */
+        lane_width: number;
+        /** How many runs one initiative may have at once. */
+        max_parallel: number;
+        /** How often a task is tried before you are asked. */
+        max_attempts: number;
+        /** The wait before a second try. It doubles, up to twelve times this. */
+        retry_seconds: number;
+        deadline_seconds: number;
+        /** How long a run may print nothing. */
+        stall_seconds: number;
+        /** Start a new session after a question or a pause, instead of resuming. */
+        fresh_sessions?: boolean;
+        /** Above this load for each core, autopilot adds no run to those under way. 0 switches it off. */
+        max_load: number;
+        /** Below this much free memory, no run is added to those under way. */
+        min_free_mib: number;
+      };
+      defaults: {
+        budgets: {
+          run_usd: number;
+          /** Input and output, not counting cache reads. It is all that caps an unpriced run. */
+          run_tokens: number;
+          day_usd: number;
+          day_runs: number;
+          day_tokens: number;
+          agent_day_usd: number;
+          /** For all time. */
+          initiative_usd: number;
+          /** Replaces agent_day_usd, by an agent's name. */
+          agents?: Record<string, number>;
+          /** Replaces initiative_usd, by an initiative's id. */
+          initiatives?: Record<string, number>;
+        };
+        runtimes: Record<string, {
+          off?: boolean;
+          /** How many runs it may do at once. */
+          slots: number;
+          /** The program's absolute path; looked for on PATH unless given. */
+          path?: string;
+          /** The model for each tier; the runtime's own choice unless given. */
+          models?: Record<string, string>;
+          /** OpenClaw only: use the gateway's persistent sessions. */
+          gateway?: boolean;
+          /** Hermes only: where it listens. */
+          url?: string;
+        }>;
+        /** The runtimes to try, in order, for a run that names none. */
+        prefer: Array<string>;
+        /** How many runs one workstream may have at once. */
+        lane_width: number;
+        /** How many runs one initiative may have at once. */
+        max_parallel: number;
+        /** How often a task is tried before you are asked. */
+        max_attempts: number;
+        /** The wait before a second try. It doubles, up to twelve times this. */
+        retry_seconds: number;
+        deadline_seconds: number;
+        /** How long a run may print nothing. */
+        stall_seconds: number;
+        /** Start a new session after a question or a pause, instead of resuming. */
+        fresh_sessions?: boolean;
+        /** Above this load for each core, autopilot adds no run to those under way. 0 switches it off. */
+        max_load: number;
+        /** Below this much free memory, no run is added to those under way. */
+        min_free_mib: number;
+      };
+    };
+  };
+  "dispatch.resume": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+    };
+    output: {
+      stopped: boolean;
+      running: number;
+      runtimes: Array<{
+        name: string;
+        /** Its path or address. */
+        found?: string;
+        problem?: string;
+        slots: number;
+        running: number;
+      }>;
+      settings: {
+        budgets: {
+          run_usd: number;
+          /** Input and output, not counting cache reads. It is all that caps an unpriced run. */
+          run_tokens: number;
+          day_usd: number;
+          day_runs: number;
+          day_tokens: number;
+          agent_day_usd: number;
+          /** For all time. */
+          initiative_usd: number;
+          /** Replaces agent_day_usd, by an agent's name. */
+          agents?: Record<string, number>;
+          /** Replaces initiative_usd, by an initiative's id. */
+          initiatives?: Record<string, number>;
+        };
+        runtimes: Record<string, {
+          off?: boolean;
+          /** How many runs it may do at once. */
+          slots: number;
+          /** The program's absolute path; looked for on PATH unless given. */
+          path?: string;
+          /** The model for each tier; the runtime's own choice unless given. */
+          models?: Record<string, string>;
+          /** OpenClaw only: use the gateway's persistent sessions. */
+          gateway?: boolean;
+          /** Hermes only: where it listens. */
+          url?: string;
+        }>;
+        /** The runtimes to try, in order, for a run that names none. */
+        prefer: Array<string>;
+        /** How many runs one workstream may have at once. */
+        lane_width: number;
+        /** How many runs one initiative may have at once. */
+        max_parallel: number;
+        /** How often a task is tried before you are asked. */
+        max_attempts: number;
+        /** The wait before a second try. It doubles, up to twelve times this. */
+        retry_seconds: number;
+        deadline_seconds: number;
+        /** How long a run may print nothing. */
+        stall_seconds: number;
+        /** Start a new session after a question or a pause, instead of resuming. */
+        fresh_sessions?: boolean;
+        /** Above this load for each core, autopilot adds no run to those under way. 0 switches it off. */
+        max_load: number;
+        /** Below this much free memory, no run is added to those under way. */
+        min_free_mib: number;
+      };
+      defaults: {
+        budgets: {
+          run_usd: number;
+          /** Input and output, not counting cache reads. It is all that caps an unpriced run. */
+          run_tokens: number;
+          day_usd: number;
+          day_runs: number;
+          day_tokens: number;
+          agent_day_usd: number;
+          /** For all time. */
+          initiative_usd: number;
+          /** Replaces agent_day_usd, by an agent's name. */
+          agents?: Record<string, number>;
+          /** Replaces initiative_usd, by an initiative's id. */
+          initiatives?: Record<string, number>;
+        };
+        runtimes: Record<string, {
+          off?: boolean;
+          /** How many runs it may do at once. */
+          slots: number;
+          /** The program's absolute path; looked for on PATH unless given. */
+          path?: string;
+          /** The model for each tier; the runtime's own choice unless given. */
+          models?: Record<string, string>;
+          /** OpenClaw only: use the gateway's persistent sessions. */
+          gateway?: boolean;
+          /** Hermes only: where it listens. */
+          url?: string;
+        }>;
+        /** The runtimes to try, in order, for a run that names none. */
+        prefer: Array<string>;
+        /** How many runs one workstream may have at once. */
+        lane_width: number;
+        /** How many runs one initiative may have at once. */
+        max_parallel: number;
+        /** How often a task is tried before you are asked. */
+        max_attempts: number;
+        /** The wait before a second try. It doubles, up to twelve times this. */
+        retry_seconds: number;
+        deadline_seconds: number;
+        /** How long a run may print nothing. */
+        stall_seconds: number;
+        /** Start a new session after a question or a pause, instead of resuming. */
+        fresh_sessions?: boolean;
+        /** Above this load for each core, autopilot adds no run to those under way. 0 switches it off. */
+        max_load: number;
+        /** Below this much free memory, no run is added to those under way. */
+        min_free_mib: number;
+      };
+    };
+  };
+  "dispatch.status": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+    };
+    output: {
+      stopped: boolean;
+      running: number;
+      runtimes: Array<{
+        name: string;
+        /** Its path or address. */
+        found?: string;
+        problem?: string;
+        slots: number;
+        running: number;
+      }>;
+      settings: {
+        budgets: {
+          run_usd: number;
+          /** Input and output, not counting cache reads. It is all that caps an unpriced run. */
+          run_tokens: number;
+          day_usd: number;
+          day_runs: number;
+          day_tokens: number;
+          agent_day_usd: number;
+          /** For all time. */
+          initiative_usd: number;
+          /** Replaces agent_day_usd, by an agent's name. */
+          agents?: Record<string, number>;
+          /** Replaces initiative_usd, by an initiative's id. */
+          initiatives?: Record<string, number>;
+        };
+        runtimes: Record<string, {
+          off?: boolean;
+          /** How many runs it may do at once. */
+          slots: number;
+          /** The program's absolute path; looked for on PATH unless given. */
+          path?: string;
+          /** The model for each tier; the runtime's own choice unless given. */
+          models?: Record<string, string>;
+          /** OpenClaw only: use the gateway's persistent sessions. */
+          gateway?: boolean;
+          /** Hermes only: where it listens. */
+          url?: string;
+        }>;
+        /** The runtimes to try, in order, for a run that names none. */
+        prefer: Array<string>;
+        /** How many runs one workstream may have at once. */
+        lane_width: number;
+        /** How many runs one initiative may have at once. */
+        max_parallel: number;
+        /** How often a task is tried before you are asked. */
+        max_attempts: number;
+        /** The wait before a second try. It doubles, up to twelve times this. */
+        retry_seconds: number;
+        deadline_seconds: number;
+        /** How long a run may print nothing. */
+        stall_seconds: number;
+        /** Start a new session after a question or a pause, instead of resuming. */
+        fresh_sessions?: boolean;
+        /** Above this load for each core, autopilot adds no run to those under way. 0 switches it off. */
+        max_load: number;
+        /** Below this much free memory, no run is added to those under way. */
+        min_free_mib: number;
+      };
+      defaults: {
+        budgets: {
+          run_usd: number;
+          /** Input and output, not counting cache reads. It is all that caps an unpriced run. */
+          run_tokens: number;
+          day_usd: number;
+          day_runs: number;
+          day_tokens: number;
+          agent_day_usd: number;
+          /** For all time. */
+          initiative_usd: number;
+          /** Replaces agent_day_usd, by an agent's name. */
+          agents?: Record<string, number>;
+          /** Replaces initiative_usd, by an initiative's id. */
+          initiatives?: Record<string, number>;
+        };
+        runtimes: Record<string, {
+          off?: boolean;
+          /** How many runs it may do at once. */
+          slots: number;
+          /** The program's absolute path; looked for on PATH unless given. */
+          path?: string;
+          /** The model for each tier; the runtime's own choice unless given. */
+          models?: Record<string, string>;
+          /** OpenClaw only: use the gateway's persistent sessions. */
+          gateway?: boolean;
+          /** Hermes only: where it listens. */
+          url?: string;
+        }>;
+        /** The runtimes to try, in order, for a run that names none. */
+        prefer: Array<string>;
+        /** How many runs one workstream may have at once. */
+        lane_width: number;
+        /** How many runs one initiative may have at once. */
+        max_parallel: number;
+        /** How often a task is tried before you are asked. */
+        max_attempts: number;
+        /** The wait before a second try. It doubles, up to twelve times this. */
+        retry_seconds: number;
+        deadline_seconds: number;
+        /** How long a run may print nothing. */
+        stall_seconds: number;
+        /** Start a new session after a question or a pause, instead of resuming. */
+        fresh_sessions?: boolean;
+        /** Above this load for each core, autopilot adds no run to those under way. 0 switches it off. */
+        max_load: number;
+        /** Below this much free memory, no run is added to those under way. */
+        min_free_mib: number;
+      };
+    };
+  };
+  "dispatch.stop": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+    };
+    output: {
+      stopped: boolean;
+      running: number;
+      runtimes: Array<{
+        name: string;
+        /** Its path or address. */
+        found?: string;
+        problem?: string;
+        slots: number;
+        running: number;
+      }>;
+      settings: {
+        budgets: {
+          run_usd: number;
+          /** Input and output, not counting cache reads. It is all that caps an unpriced run. */
+          run_tokens: number;
+          day_usd: number;
+          day_runs: number;
+          day_tokens: number;
+          agent_day_usd: number;
+          /** For all time. */
+          initiative_usd: number;
+          /** Replaces agent_day_usd, by an agent's name. */
+          agents?: Record<string, number>;
+          /** Replaces initiative_usd, by an initiative's id. */
+          initiatives?: Record<string, number>;
+        };
+        runtimes: Record<string, {
+          off?: boolean;
+          /** How many runs it may do at once. */
+          slots: number;
+          /** The program's absolute path; looked for on PATH unless given. */
+          path?: string;
+          /** The model for each tier; the runtime's own choice unless given. */
+          models?: Record<string, string>;
+          /** OpenClaw only: use the gateway's persistent sessions. */
+          gateway?: boolean;
+          /** Hermes only: where it listens. */
+          url?: string;
+        }>;
+        /** The runtimes to try, in order, for a run that names none. */
+        prefer: Array<string>;
+        /** How many runs one workstream may have at once. */
+        lane_width: number;
+        /** How many runs one initiative may have at once. */
+        max_parallel: number;
+        /** How often a task is tried before you are asked. */
+        max_attempts: number;
+        /** The wait before a second try. It doubles, up to twelve times this. */
+        retry_seconds: number;
+        deadline_seconds: number;
+        /** How long a run may print nothing. */
+        stall_seconds: number;
+        /** Start a new session after a question or a pause, instead of resuming. */
+        fresh_sessions?: boolean;
+        /** Above this load for each core, autopilot adds no run to those under way. 0 switches it off. */
+        max_load: number;
+        /** Below this much free memory, no run is added to those under way. */
+        min_free_mib: number;
+      };
+      defaults: {
+        budgets: {
+          run_usd: number;
+          /** Input and output, not counting cache reads. It is all that caps an unpriced run. */
+          run_tokens: number;
+          day_usd: number;
+          day_runs: number;
+          day_tokens: number;
+          agent_day_usd: number;
+          /** For all time. */
+          initiative_usd: number;
+          /** Replaces agent_day_usd, by an agent's name. */
+          agents?: Record<string, number>;
+          /** Replaces initiative_usd, by an initiative's id. */
+          initiatives?: Record<string, number>;
+        };
+        runtimes: Record<string, {
+          off?: boolean;
+          /** How many runs it may do at once. */
+          slots: number;
+          /** The program's absolute path; looked for on PATH unless given. */
+          path?: string;
+          /** The model for each tier; the runtime's own choice unless given. */
+          models?: Record<string, string>;
+          /** OpenClaw only: use the gateway's persistent sessions. */
+          gateway?: boolean;
+          /** Hermes only: where it listens. */
+          url?: string;
+        }>;
+        /** The runtimes to try, in order, for a run that names none. */
+        prefer: Array<string>;
+        /** How many runs one workstream may have at once. */
+        lane_width: number;
+        /** How many runs one initiative may have at once. */
+        max_parallel: number;
+        /** How often a task is tried before you are asked. */
+        max_attempts: number;
+        /** The wait before a second try. It doubles, up to twelve times this. */
+        retry_seconds: number;
+        deadline_seconds: number;
+        /** How long a run may print nothing. */
+        stall_seconds: number;
+        /** Start a new session after a question or a pause, instead of resuming. */
+        fresh_sessions?: boolean;
+        /** Above this load for each core, autopilot adds no run to those under way. 0 switches it off. */
+        max_load: number;
+        /** Below this much free memory, no run is added to those under way. */
+        min_free_mib: number;
+      };
+    };
+  };
   "entity.archive": {
     input: {
       /** Defaults to the caller's workspace. */
@@ -388,6 +976,10 @@ export type Operations = {
       domain?: string;
       /** YYYY-MM-DD */
       due_date?: string;
+      /** Acceptance criteria. */
+      done_when?: string;
+      repository_id?: string;
+      runtime?: string;
       depends_on?: Array<string>;
       needs_signoff?: boolean;
       level?: Level;
@@ -465,6 +1057,9 @@ export type Operations = {
       domain?: string;
       /** YYYY-MM-DD */
       due_date?: string;
+      done_when?: string;
+      repository_id?: string;
+      runtime?: string;
       depends_on?: Array<string>;
       needs_signoff?: boolean;
       paused?: boolean;
@@ -496,6 +1091,8 @@ export type Operations = {
         name: string;
         workspace_id: string;
         scopes: Array<"decisions:write" | "agents:write" | "initiatives:write" | "memory:write" | "decisions:read" | "agents:read" | "initiatives:read" | "memory:read">;
+        /** The run that the agent is, if the hub started it. */
+        run_id?: string;
       };
       workspace: Entity;
       /** The latest change; pass it to change.wait. */
@@ -542,6 +1139,47 @@ export type Operations = {
       }>;
       /** How many were left out of those two lists. */
       more_remarks?: number;
+    };
+  };
+  "key.delete": {
+    input: {
+      name: "anthropic" | "openai" | "openrouter" | "hermes";
+    };
+    output: {
+      items: Array<{
+        name: "anthropic" | "openai" | "openrouter" | "hermes";
+        source: "keychain" | "environment" | "memory" | "none";
+      }>;
+      /** Why the keychain cannot be used; absent if it can. */
+      keychain?: string;
+    };
+  };
+  "key.list": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+    };
+    output: {
+      items: Array<{
+        name: "anthropic" | "openai" | "openrouter" | "hermes";
+        source: "keychain" | "environment" | "memory" | "none";
+      }>;
+      /** Why the keychain cannot be used; absent if it can. */
+      keychain?: string;
+    };
+  };
+  "key.set": {
+    input: {
+      name: "anthropic" | "openai" | "openrouter" | "hermes";
+      value: string;
+    };
+    output: {
+      items: Array<{
+        name: "anthropic" | "openai" | "openrouter" | "hermes";
+        source: "keychain" | "environment" | "memory" | "none";
+      }>;
+      /** Why the keychain cannot be used; absent if it can. */
+      keychain?: string;
     };
   };
   "memory.remember": {
@@ -1419,6 +2057,39 @@ export type Operations = {
       next_cursor?: string;
     };
   };
+  "queue.arrange": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      action: "pin" | "unpin" | "reorder" | "top" | "bottom" | "remove" | "restore" | "clear";
+      ids?: Array<string>;
+    };
+    output: {
+    };
+  };
+  "queue.list": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** 50 unless given. */
+      limit?: number;
+    };
+    output: {
+      items: Array<{
+        task: Entity;
+        /** Its queued run, if one has been asked for. */
+        run?: Entity;
+        /** Its workstream, or else its initiative. */
+        lane?: Entity;
+        level: Level;
+        pinned: boolean;
+        waiting: string;
+      }>;
+      more: boolean;
+      /** Tasks to do that autopilot leaves alone. */
+      removed: Array<Entity>;
+    };
+  };
   "receipt.submit": {
     input: {
       /** Defaults to the caller's workspace. */
@@ -1437,6 +2108,83 @@ export type Operations = {
     };
     output: Entity;
   };
+  "repository.add": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** The absolute path of a folder in it. */
+      path: string;
+    };
+    output: Entity;
+  };
+  "repository.tidy": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+    };
+    output: {
+      items: Array<{
+        dir: string;
+        kept_because?: string;
+      }>;
+      /** Absent on the last page. */
+      next_cursor?: string;
+    };
+  };
+  "routine.list": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** How many to return; 50 unless given. */
+      limit?: number;
+      /** The next_cursor of the page before. */
+      cursor?: string;
+    };
+    output: {
+      items: Array<{
+        routine: Entity;
+        /** Absent while it is off. */
+        next_at?: string;
+        /** When it last made a task. */
+        last_at?: string;
+        last_task_id?: string;
+        /** Why it made no task when it was last due. */
+        skipped?: string;
+      }>;
+      /** Absent on the last page. */
+      next_cursor?: string;
+    };
+  };
+  "routine.save": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** The routine to replace. */
+      id?: string;
+      title: string;
+      /** What each of its tasks says. */
+      body?: string;
+      /** Five cron fields in local time, such as 0 9 * * mon-fri, or @hourly, @daily, @weekly or @monthly. */
+      schedule: string;
+      /** Where its tasks go. */
+      parent_id?: string;
+      /** Of its tasks; auto unless given. */
+      level?: Level;
+      repository_id?: string;
+      runtime?: "claude" | "codex" | "openclaw" | "hermes";
+      off?: boolean;
+    };
+    output: {
+      routine: Entity;
+      /** Absent while it is off. */
+      next_at?: string;
+      /** When it last made a task. */
+      last_at?: string;
+      last_task_id?: string;
+      /** Why it made no task when it was last due. */
+      skipped?: string;
+    };
+  };
   "run.check": {
     input: {
       /** Defaults to the caller's workspace. */
@@ -1448,7 +2196,11 @@ export type Operations = {
       /** The task's domain unless given. */
       domain?: string;
       tier?: "opus" | "sonnet" | "local";
+      /** claude, codex, openclaw or hermes. */
+      runtime?: string;
       model?: string;
+      /** It can only lower the budget of a run. */
+      max_cost_usd?: number;
     };
     output: {
       allowed: boolean;
@@ -1457,6 +2209,164 @@ export type Operations = {
       tier: string;
       tier_reason: string;
       level: Level;
+      /** The budget of one run. */
+      max_cost_usd: number;
+    };
+  };
+  "run.checkpoint": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+    };
+    output: Entity;
+  };
+  "run.control": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+      action: "pause" | "resume" | "cancel" | "retry";
+    };
+    output: {
+      entity: Entity;
+      /** How many were cancelled or queued again. */
+      tasks: number;
+      /** How many were stopped. */
+      runs: number;
+    };
+  };
+  "run.get": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+    };
+    output: {
+      /** While it is running, its usage is live. */
+      run: Entity;
+      task: Entity;
+      /** Why a queued run has not started. */
+      waiting?: string;
+      last_output?: string;
+      last_line?: string;
+    };
+  };
+  "run.inspect": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+    };
+    output: {
+      prompt: string;
+      diff: {
+        files: Array<{
+          path: string;
+          added: number;
+          removed: number;
+        }>;
+        patch: string;
+        /** The patch is over 1 MiB, or there are over 1,000 files, and only the start is given. */
+        cut: boolean;
+      };
+    };
+  };
+  "run.list": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** How many to return; 50 unless given. */
+      limit?: number;
+      /** The next_cursor of the page before. */
+      cursor?: string;
+      statuses?: Array<Status>;
+      task_id?: string;
+      /** Only the runs of one Play, with their retries. */
+      slice?: string;
+    };
+    output: {
+      items: Array<{
+        /** While it is running, its usage is live. */
+        run: Entity;
+        task: Entity;
+        /** Why a queued run has not started. */
+        waiting?: string;
+        last_output?: string;
+        last_line?: string;
+      }>;
+      /** Absent on the last page. */
+      next_cursor?: string;
+    };
+  };
+  "run.log": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+      /** The next of the part before; 0 for the start. */
+      offset?: number;
+    };
+    output: {
+      text: string;
+      from: number;
+      next: number;
+      /** The run is over and nothing follows. */
+      ended: boolean;
+    };
+  };
+  "run.play": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** Tasks, or groups of them. */
+      ids: Array<string>;
+      /** Added to each prompt. */
+      instructions?: string;
+      /** Who should do it; the task's assignee unless given. */
+      agent?: string;
+      /** The task's domain unless given. */
+      domain?: string;
+      tier?: "opus" | "sonnet" | "local";
+      /** claude, codex, openclaw or hermes. */
+      runtime?: string;
+      model?: string;
+      /** It can only lower the budget of a run. */
+      max_cost_usd?: number;
+      /** How many of these runs at once, in place of the limits on lanes and initiatives. */
+      concurrency?: number;
+      max_attempts?: number;
+      deadline_seconds?: number;
+      stall_seconds?: number;
+      /** A finished task goes to in_review instead of done. */
+      leave_in_review?: boolean;
+      /** A task that keeps failing gets a blocker instead of a decision. */
+      no_decision?: boolean;
+      no_resource_guard?: boolean;
+      /** A name for these runs, for run.list; made up unless given. */
+      slice?: string;
+      /** Unless given: 15 for a milestone, 30 for a workstream and 500 for an initiative. */
+      max_tasks?: number;
+      /** Also run tasks whose earlier runs gave up, without waiting for that decision. */
+      retry_blocked?: boolean;
+      /** Reopen tasks that are done, and run them again. */
+      include_done?: boolean;
+      /** Say which tasks would run, and change nothing. */
+      dry_run?: boolean;
+    };
+    output: {
+      name: string;
+      /** In the order in which they can start. */
+      tasks: Array<Entity>;
+      /** One for each task; none in a dry run. */
+      runs: Array<Entity>;
+      /** Open tasks past max_tasks. */
+      left_out: number;
     };
   };
   "run.request": {
@@ -1465,15 +2375,34 @@ export type Operations = {
       workspace_id?: string;
       task_id: string;
       instructions?: string;
-      max_cost_usd?: number;
       /** Who should do it; the task's assignee unless given. */
       agent?: string;
       /** The task's domain unless given. */
       domain?: string;
       tier?: "opus" | "sonnet" | "local";
+      /** claude, codex, openclaw or hermes. */
+      runtime?: string;
       model?: string;
+      /** It can only lower the budget of a run. */
+      max_cost_usd?: number;
     };
     output: Entity;
+  };
+  "run.rollback": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+      /** The start of a checkpoint's commit; the run's first unless given. */
+      checkpoint?: string;
+    };
+    output: {
+      run: Entity;
+      reverted: Array<string>;
+      /** Edits left in place, each with the reason. */
+      kept: Array<string>;
+    };
   };
   "session.link": {
     input: {
@@ -1481,6 +2410,64 @@ export type Operations = {
     output: {
       url: string;
       expires_at: string;
+    };
+  };
+  "spend.report": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** 30 unless given. */
+      days?: number;
+    };
+    output: {
+      /** Oldest first; the last is today. */
+      days: Array<{
+        /** A date, an agent or an initiative's title. */
+        name: string;
+        /** An initiative's. */
+        id?: string;
+        usd: number;
+        /** Input and output, not counting cache reads. */
+        tokens: number;
+        runs: number;
+        /** Their cost is unknown, and is not in usd. */
+        unpriced_runs: number;
+        /** Held for runs under way. */
+        reserved_usd: number;
+        limit_usd: number;
+      }>;
+      /** Today's. */
+      agents: Array<{
+        /** A date, an agent or an initiative's title. */
+        name: string;
+        /** An initiative's. */
+        id?: string;
+        usd: number;
+        /** Input and output, not counting cache reads. */
+        tokens: number;
+        runs: number;
+        /** Their cost is unknown, and is not in usd. */
+        unpriced_runs: number;
+        /** Held for runs under way. */
+        reserved_usd: number;
+        limit_usd: number;
+      }>;
+      /** For all time. */
+      initiatives: Array<{
+        /** A date, an agent or an initiative's title. */
+        name: string;
+        /** An initiative's. */
+        id?: string;
+        usd: number;
+        /** Input and output, not counting cache reads. */
+        tokens: number;
+        runs: number;
+        /** Their cost is unknown, and is not in usd. */
+        unpriced_runs: number;
+        /** Held for runs under way. */
+        reserved_usd: number;
+        limit_usd: number;
+      }>;
     };
   };
   "task.claim": {
@@ -1625,6 +2612,10 @@ export type Operations = {
         domain?: string;
         /** YYYY-MM-DD */
         due_date?: string;
+        /** Acceptance criteria. */
+        done_when?: string;
+        repository_id?: string;
+        runtime?: string;
         depends_on?: Array<string>;
         needs_signoff?: boolean;
         level?: Level;

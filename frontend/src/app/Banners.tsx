@@ -3,6 +3,7 @@ import { outage } from "../api/live";
 import { useLive } from "../api/queries";
 import { formatAge, formatTimeOfDay, useNow } from "../lib/time";
 import { capitalize } from "../lib/words";
+import { StoppedBanner } from "../run/StopAll";
 
 /** Trouble with the hub itself, shown above every screen. */
 export function Banners() {
@@ -22,6 +23,7 @@ export function Banners() {
           </span>
         </p>
       )}
+      <StoppedBanner />
       {warnings.map(({ code, severity, message, remedy }) => (
         <p key={code} className="banner inline" data-severity={severity}>
           <TriangleAlert aria-hidden />

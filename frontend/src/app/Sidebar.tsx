@@ -2,6 +2,7 @@ import { Keyboard, Monitor, Moon, Sun } from "lucide-react";
 import { Link, useLocation } from "wouter";
 import { useLive } from "../api/queries";
 import { switchWorkspace, workspaceId } from "../api/workspace";
+import { StopAllButton } from "../run/StopAll";
 import { IconButton } from "../ui/Button";
 import { Select } from "../ui/Select";
 import { showHelp } from "./Help";
@@ -25,10 +26,11 @@ export function Sidebar() {
           aria-current={`${current}/`.startsWith(path) ? "page" : undefined}
         >
           <Icon aria-hidden />
-          <span className="grow">{name}</span>
+          <span className="nav-name grow">{name}</span>
           {Badge && <Badge />}
         </Link>
       ))}
+      <StopAllButton />
       <div className="sidebar-tools">
         <ThemeButton />
         <IconButton icon={Keyboard} label="Keyboard shortcuts" shortcut="?" onClick={showHelp} />

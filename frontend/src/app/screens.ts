@@ -1,9 +1,11 @@
-import { BookOpen, History, Inbox, ListTree, type LucideIcon, Shield } from "lucide-react";
+import { BookOpen, History, Inbox, ListTree, type LucideIcon, Play, Settings, Shield } from "lucide-react";
 import type { ComponentType } from "react";
 import { ActivityScreen } from "../screens/activity/ActivityScreen";
 import { InboxCount, InboxScreen } from "../screens/inbox/InboxScreen";
 import { MemoryScreen } from "../screens/memory/MemoryScreen";
 import { PoliciesScreen } from "../screens/policies/PoliciesScreen";
+import { RunningCount, RunsScreen } from "../screens/runs/RunsScreen";
+import { SettingsScreen } from "../screens/settings/SettingsScreen";
 import { WorkScreen } from "../screens/work/WorkScreen";
 
 type ScreenEntry = {
@@ -22,7 +24,9 @@ type ScreenEntry = {
 export const screens: ScreenEntry[] = [
   { name: "Inbox", path: "/inbox/", icon: Inbox, key: "i", View: InboxScreen, Badge: InboxCount },
   { name: "Work", path: "/work/", icon: ListTree, key: "w", View: WorkScreen },
+  { name: "Runs", path: "/runs/", icon: Play, key: "r", View: RunsScreen, Badge: RunningCount },
   { name: "Memory", path: "/memory/", icon: BookOpen, key: "m", View: MemoryScreen },
   { name: "Activity", path: "/activity/", icon: History, key: "a", View: ActivityScreen },
   { name: "Policies", path: "/policies/", icon: Shield, key: "p", View: PoliciesScreen },
+  { name: "Settings", path: "/settings/", icon: Settings, key: "s", View: SettingsScreen },
 ];

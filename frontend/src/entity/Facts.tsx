@@ -16,7 +16,7 @@ const settableStatuses: Partial<Record<Type, Status[]>> = {
 
 /** The fields of anything that is not work. */
 export function Facts({ entity }: { entity: Entity }) {
-  const { status, receipt, run, superseded_by } = entity;
+  const { status, receipt, superseded_by } = entity;
   const statuses = status === "superseded" ? undefined : settableStatuses[entity.type];
   const statusIsNews = !statuses && !["active", "pending"].includes(status) && !entity.decision?.resolved_at;
   const refusal = entity.type === "refusal"; // Its kind and source are told as a sentence.
@@ -29,8 +29,7 @@ export function Facts({ entity }: { entity: Entity }) {
     Thread: entity.thread,
     Check: receipt?.verification && labelOf(receipt.verification),
     Quality: receipt?.quality !== undefined && `${receipt.quality} of 5`,
-    Model: run && (run.model ?? run.tier),
-    Waiting: run?.waiting,
+    Schedule: entity.schedule,
   };
   return (
     <dl className="properties">
@@ -56,6 +55,13 @@ export function Facts({ entity }: { entity: Entity }) {
         <Property name="Settings">
           <Link className="link" href="/policies/">
             Open Policies
+          </Link>
+        </Property>
+      )}
+      {entity.type === "routine" && (
+        <Property name="Settings">
+          <Link className="link" href="/runs/?view=routines">
+            Open Routines
           </Link>
         </Property>
       )}

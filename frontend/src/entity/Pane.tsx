@@ -7,11 +7,14 @@ import type { Entity } from "../api/types.gen";
 import { desktop } from "../lib/desktop";
 import { basePath, closeEntity, urlWith } from "../lib/url";
 import { LatestStop, PolicyOrigin } from "../policy/Stops";
+import { Inspector } from "../run/Inspector";
+import { WorkRuns } from "../run/WorkRuns";
 import { Button, IconButton } from "../ui/Button";
 import { copyText } from "../ui/clipboard";
 import { Pending } from "../ui/states";
 import { archive, restore } from "./actions";
 import { Comments } from "./Comments";
+import { Criteria } from "./Criteria";
 import { Answer, DecisionForm } from "./Decision";
 import { Dependencies } from "./Dependencies";
 import { Facts } from "./Facts";
@@ -49,7 +52,11 @@ export function Pane({ id, onResolved }: Props) {
           data-scrolls
           inert={isPlaceholderData}
         >
-          <Details context={context} onResolved={onResolved} />
+          {context.entity.type === "run" ? (
+            <Inspector run={context.entity} />
+          ) : (
+            <Details context={context} onResolved={onResolved} />
+          )}
         </div>
       ) : (
         <Pending error={error} />
@@ -112,6 +119,8 @@ function Details({ context, onResolved }: { context: Context; onResolved: Props[
         {work && <LatestStop work={entity} />}
         {work && <Holdups context={context} />}
         {work ? <Properties entity={entity} /> : <Facts entity={entity} />}
+        {work && <Criteria work={entity} />}
+        {work && <WorkRuns context={context} />}
         {work ? <Children context={context} /> : <About context={context} />}
         {work && <Dependencies context={context} />}
         <Attachments attached={context.attached} />

@@ -12,9 +12,9 @@ import { choicesOf, nameOf, priorities, workStatuses } from "./kinds";
 import { ParentSelect } from "./ParentSelect";
 import { ProgressBar } from "./ProgressBar";
 
-export function Property({ name, children }: { name: string; children: ReactNode }) {
+export function Property({ name, wide, children }: { name: string; wide?: boolean; children: ReactNode }) {
   return (
-    <div className="property">
+    <div className={wide ? "property wide" : "property"}>
       <dt>{name}</dt>
       <dd>{children}</dd>
     </div>
@@ -144,7 +144,7 @@ function Check({ label, checked = false, onChange }: CheckProps) {
 }
 
 function Claim({ task: { id, lease } }: { task: Entity }) {
-  if (!lease) return null;
+  if (!lease || lease.run_id) return null; // A run's lease is told among the task's runs.
   return (
     <div className="property wide">
       <dt>Claimed by</dt>

@@ -75,7 +75,7 @@ function ProofOf({ id }: { id: string }) {
   return <LinkSection title="Evidence" entities={proof ?? []} />;
 }
 
-const attachmentTypes: Type[] = ["decision", "artifact", "receipt", "plan", "note", "run", "refusal"];
+const attachmentTypes: Type[] = ["decision", "artifact", "receipt", "plan", "note", "refusal"];
 
 export function Attachments({ attached }: { attached: Entity[] }) {
   return attachmentTypes.map((type) => (

@@ -12,8 +12,8 @@ const creationVerbs: Partial<Record<Type, string>> = {
   artifact: "attached",
   receipt: "submitted",
   blocker: "reported",
-  run: "queued",
   agent: "added",
+  repository: "added",
   decision: "recorded",
   refusal: "recorded",
 };
@@ -33,6 +33,8 @@ const fieldNames: Record<string, string> = {
   depends_on: "dependencies",
   needs_signoff: "sign-off",
   level: "automation level",
+  done_when: "acceptance criteria",
+  repository_id: "repository",
   url: "link",
   occurred_at: "date",
 };
@@ -43,6 +45,7 @@ const bookkeeping = ["lease", "waits", "decision", "archived_with", "resumes_as"
 export function describeChange(change: Change): Sentence {
   const { action, type, status, old = {} } = change;
   if (type === "policy") return describePolicy(change);
+  if (type === "run") return describeRun(change);
   if (action === "archived" || action === "restored") return { verb: action };
   if (action === "created") {
     return status === "pending" ? { verb: "asked" } : { verb: creationVerbs[type] ?? "created", noun: type };
@@ -68,10 +71,27 @@ export const leadIn = ({ verb, noun }: Sentence) => (noun ? `${verb} the ${noun}
 
 function describeMove({ type, status, old }: Change): Sentence {
   if (type === "blocker" && status === "done") return { verb: "lifted", noun: type };
+  if (type === "routine") return { verb: status === "off" ? "switched off" : "switched on", noun: type };
   const verb = statusVerbs[status];
   if (verb) return { verb };
   if (old?.status === "blocked") return { verb: "unblocked" };
   return { verb: "moved", rest: `to ${labelOf(status)}` };
+}
+
+const runVerbs: Partial<Record<Status, [verb: string, rest?: string]>> = {
+  queued: ["queued"],
+  running: ["started"],
+  completed: ["finished"],
+  awaiting_input: ["ended", "on a question"],
+  interrupted: ["interrupted"],
+  failed: ["ended", "in failure"],
+  cancelled: ["cancelled"],
+  rolled_back: ["rolled back"],
+};
+
+function describeRun({ action, status, old = {} }: Change): Sentence {
+  const [verb, rest] = ((action === "created" || "status" in old) && runVerbs[status]) || ["updated"];
+  return { verb, noun: "run", rest };
 }
 
 const policyVerbs: Partial<Record<Status, string>> = {
@@ -90,8 +110,9 @@ function describePolicy({ action, title, status, hash, old = {} }: Change): Sent
   return say((switched && policyVerbs[status]) || "reloaded");
 }
 
-/** Whether the hub only moved a group along with its tasks. That a group is complete is news. */
-export function isRollUp({ actor, action, type, status }: Change) {
+/** Whether the hub only kept its books, as in moving a group along with its tasks. That a group is complete is news. */
+export function isRollUp({ actor, action, type, status, old = {} }: Change) {
+  if (type === "run") return action === "updated" && !("status" in old);
   return actor.kind === "hub" && action === "updated" && isWork(type) && type !== "task" && status !== "done";
 }
 

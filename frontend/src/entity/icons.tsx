@@ -8,12 +8,17 @@ import {
   CircleDashed,
   CircleDot,
   CircleMinus,
+  CirclePause,
+  CirclePlay,
+  CircleQuestionMark,
   CircleX,
   ClipboardList,
+  Clock,
   Contrast,
   Diamond,
   FileText,
   Flame,
+  FolderGit2,
   Layers,
   type LucideIcon,
   MessageSquare,
@@ -21,11 +26,13 @@ import {
   Paperclip,
   Play,
   ReceiptText,
+  Repeat,
   Shield,
   ShieldX,
   Signpost,
   SquareCheck,
   Target,
+  Undo2,
 } from "lucide-react";
 import type { Priority, Status, Type } from "../api/types.gen";
 import { isWork, labelOf } from "./kinds";
@@ -47,6 +54,8 @@ const typeIcons: Record<Type, LucideIcon> = {
   blocker: OctagonAlert,
   agent: Bot,
   run: Play,
+  repository: FolderGit2,
+  routine: Repeat,
   policy: Shield,
   refusal: ShieldX,
 };
@@ -62,6 +71,13 @@ const statusLooks: Partial<Record<Status, Look>> = {
   approved: [CircleCheck, "good"],
   declined: [CircleX, "bad"],
   cancelled: [CircleX, "faint"],
+  queued: [Clock, "faint"],
+  running: [CirclePlay, "warn"],
+  completed: [CircleCheck, "good"],
+  awaiting_input: [CircleQuestionMark, "accent"],
+  interrupted: [CirclePause, "faint"],
+  failed: [CircleX, "bad"],
+  rolled_back: [Undo2, "faint"],
 };
 
 const priorityLooks: Partial<Record<Priority, Look>> = {
@@ -92,7 +108,11 @@ export function PriorityIcon({ priority }: { priority: Priority | undefined }) {
   return look && <Glyph look={look} label={`${labelOf(priority)} priority`} />;
 }
 
-/** Work is known by its status, anything else by its type. */
+/** Work and runs are known by their status, anything else by its type. */
 export function EntityIcon({ entity }: { entity: { type: Type; status: Status } }) {
-  return isWork(entity.type) ? <StatusIcon status={entity.status} /> : <TypeIcon type={entity.type} />;
+  return isWork(entity.type) || entity.type === "run" ? (
+    <StatusIcon status={entity.status} />
+  ) : (
+    <TypeIcon type={entity.type} />
+  );
 }

@@ -35,7 +35,19 @@ export function LatestStop({ work }: { work: Entity }) {
   );
 }
 
-/** Leads from a refusal, a run or a question that a policy raised to the reasoning behind it. */
+/** Marks open work that a policy has refused since it last changed. All rows share the one read. */
+export function RefusedMark({ work }: { work: Entity }) {
+  const refusals = useLive("entity.list", { type: "refusal", brief: true, limit: 100 }).data?.items;
+  const refusal = refusals?.find(({ parent_id }) => parent_id === work.id);
+  if (!refusal || refusal.last_change < work.last_change) return null;
+  return (
+    <span className="meta bad" title={refusal.title}>
+      Refused by a policy
+    </span>
+  );
+}
+
+/** Leads from a refusal or a question that a policy raised to the reasoning behind it. */
 export function PolicyOrigin({ entity }: { entity: Entity }) {
   const origin = originOf(entity);
   if (!origin || !entity.parent_id) return null;
@@ -51,6 +63,5 @@ export function PolicyOrigin({ entity }: { entity: Entity }) {
 function originOf(entity: Entity) {
   const { type, source = "A policy", assignee, kind } = entity;
   if (type === "refusal") return `${source} ${stopped(assignee, kind)} the work.`;
-  if (type === "run") return "The policies chose this run's tier, and whether it may start by itself.";
   return isRaisedByPolicy(entity) && `${source} raised this question.`;
 }

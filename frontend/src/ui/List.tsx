@@ -34,6 +34,11 @@ type Props<R extends Row> = {
 
 export const focusList = () => document.querySelector<HTMLElement>(".list-rows[tabindex='0']")?.focus();
 
+const releaseEvent = "orghub:release-rows";
+
+/** Lets rows move under the pointer, once the user's own click has changed them. */
+export const releaseRows = () => window.dispatchEvent(new Event(releaseEvent));
+
 /** A virtual list of entities that the keyboard walks and that stays still while it updates. */
 export function List<R extends Row>({
   label,
@@ -66,7 +71,11 @@ export function List<R extends Row>({
   useEffect(() => {
     const release = () => setHold(undefined);
     window.addEventListener("keydown", release);
-    return () => window.removeEventListener("keydown", release);
+    window.addEventListener(releaseEvent, release);
+    return () => {
+      window.removeEventListener("keydown", release);
+      window.removeEventListener(releaseEvent, release);
+    };
   }, []);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: an update that shifts the open row must not scroll

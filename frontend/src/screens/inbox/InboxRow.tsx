@@ -7,6 +7,7 @@ import { nameOf, titleOf } from "../../entity/kinds";
 import { describeHoldup } from "../../entity/waits";
 import { capitalize } from "../../lib/words";
 import { isRaisedByPolicy } from "../../policy/rulings";
+import { RunLine } from "../../run/RunLine";
 import { Age } from "../../ui/Age";
 import type { InboxItem } from "./rows";
 
@@ -18,6 +19,7 @@ export function InboxRow({ row }: { row: InboxItem }) {
       </>
     );
   }
+  if ("view" in row) return <RunLine view={row.view} />;
   const { entity, waits } = row;
   return (
     <>

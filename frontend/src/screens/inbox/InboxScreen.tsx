@@ -4,13 +4,15 @@ import { useLive } from "../../api/queries";
 import type { Entity } from "../../api/types.gen";
 import { workTypes } from "../../entity/kinds";
 import { openEntity, useOpenId, useParam } from "../../lib/url";
+import { useRunning } from "../../run/queries";
 import { focusList, List } from "../../ui/List";
 import { SearchBox } from "../../ui/SearchBox";
 import { Empty, Pending } from "../../ui/states";
 import { Screen } from "../Screen";
 import { FirstSteps } from "./FirstSteps";
 import { InboxRow } from "./InboxRow";
-import { type InboxItem, inboxRows } from "./rows";
+import { type InboxItem, inboxRows, runningRows } from "./rows";
+import { SpendLine } from "./SpendLine";
 
 const mostShown = 500;
 
@@ -37,11 +39,16 @@ export function InboxCount() {
 
 export function InboxScreen() {
   const filter = useParam("q");
-  const { rows, error } = useInboxRows(filter);
-  useOpenFirst(rows);
+  const needs = useInboxRows(filter);
+  const running = useRunning();
+  const rows = useMemo(
+    () => needs.rows && running.data && [...needs.rows, ...runningRows(running.data.items, filter)],
+    [needs.rows, running.data, filter],
+  );
+  useOpenFirst(needs.rows);
 
   function openNext(resolved: Entity) {
-    const ids = rows?.flatMap((row) => row.entityId ?? []) ?? [];
+    const ids = needs.rows?.flatMap((row) => row.entityId ?? []) ?? [];
     const index = ids.indexOf(resolved.id);
     if (index < 0) return;
     openEntity(ids[index + 1] ?? ids[index - 1] ?? "", { replace: true });
@@ -55,7 +62,7 @@ export function InboxScreen() {
       onResolved={openNext}
     >
       {!rows ? (
-        <Pending error={error} />
+        <Pending error={needs.error ?? running.error} />
       ) : rows.length > 0 ? (
         <List label="What needs you" rows={rows}>
           {(row) => <InboxRow row={row} />}
@@ -65,6 +72,7 @@ export function InboxScreen() {
       ) : (
         <NothingWaiting />
       )}
+      <SpendLine />
     </Screen>
   );
 }

@@ -3,6 +3,7 @@ import { useLive } from "../../api/queries";
 import { setParams, useParam } from "../../lib/url";
 import { Pending } from "../../ui/states";
 import { Tabs } from "../../ui/Tabs";
+import { Page } from "../Page";
 import { Screen } from "../Screen";
 import { Modules } from "./Modules";
 import { Replay } from "./Replay";
@@ -29,23 +30,20 @@ export function PoliciesScreen() {
   );
   return (
     <Screen title="Policies" tools={tabs} Details={view === "verdicts" ? VerdictPane : undefined}>
-      {view === "verdicts" ? <Verdicts /> : <Page view={view} />}
+      {view === "verdicts" ? <Verdicts /> : <Tuning view={view} />}
     </Screen>
   );
 }
 
-function Page({ view }: { view: string }) {
+function Tuning({ view }: { view: string }) {
   // Timings and the end of compiling make no entry in the log.
   const { data, error } = useLive("policy.list", {}, { pollMillis: 2000 });
   if (!data) return <Pending error={error} />;
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-    <div key={view} className="page" tabIndex={0} data-scrolls>
-      <div className="page-body">
-        {view === "" && <Modules modules={data.modules} dir={data.dir} />}
-        {view === "rules" && <RulesForm rules={data.rules} defaults={data.defaults} />}
-        {view === "replay" && <Replay modules={data.modules} />}
-      </div>
-    </div>
+    <Page key={view}>
+      {view === "" && <Modules modules={data.modules} dir={data.dir} />}
+      {view === "rules" && <RulesForm rules={data.rules} defaults={data.defaults} />}
+      {view === "replay" && <Replay modules={data.modules} />}
+    </Page>
   );
 }

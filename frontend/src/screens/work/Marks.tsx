@@ -3,6 +3,7 @@ import { PriorityIcon } from "../../entity/icons";
 import { isClosed, nameOf } from "../../entity/kinds";
 import { ProgressBar } from "../../entity/ProgressBar";
 import { endOfDay, formatDay, useNow } from "../../lib/time";
+import { RefusedMark } from "../../policy/Stops";
 
 const waitLabels = {
   dependency: "Waits for other work",
@@ -21,6 +22,7 @@ export function Marks({ entity }: { entity: Entity }) {
   return (
     <>
       {entity.paused && <span className="meta warn">Paused</span>}
+      {open && <RefusedMark work={entity} />}
       {wait && <span className={wait.stuck ? "meta bad" : "meta"}>{waitLabels[wait.kind]}</span>}
       {due && (
         <span className={overdue ? "meta bad" : "meta if-roomy"}>

@@ -1,0 +1,32 @@
+import "./settings.css";
+import { setParams, useParam } from "../../lib/url";
+import { Tabs } from "../../ui/Tabs";
+import { Page } from "../Page";
+import { Screen } from "../Screen";
+import { Automation } from "./Automation";
+import { Budgets } from "./Budgets";
+import { Keys } from "./Keys";
+import { Repositories } from "./Repositories";
+import { Runtimes } from "./Runtimes";
+
+const budgets = { value: "", label: "Budgets", View: Budgets };
+const views = [
+  budgets,
+  { value: "runtimes", label: "Runtimes", View: Runtimes },
+  { value: "automation", label: "Automation", View: Automation },
+  { value: "keys", label: "Keys", View: Keys },
+  { value: "repositories", label: "Repositories", View: Repositories },
+];
+
+export function SettingsScreen() {
+  const param = useParam("view");
+  const { value, View } = views.find((view) => view.value === param) ?? budgets;
+  const tabs = <Tabs label="View" value={value} choices={views} onChange={(view) => setParams({ view })} />;
+  return (
+    <Screen title="Settings" tools={tabs}>
+      <Page key={value}>
+        <View />
+      </Page>
+    </Screen>
+  );
+}
