@@ -1,14 +1,18 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"runtime"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"orghub/core/dispatch"
+	"orghub/core/graph"
 	"orghub/core/health"
 	"orghub/core/hub"
 	"orghub/core/memory"
@@ -17,15 +21,18 @@ import (
 // A check is one finding of the doctor.
 type check struct {
 	ID      string `json:"id"`
-	Status  string `json:"status"` // ok, warning or error
+	Status  string `json:"status"` // ok, unused, warning or error
 	Message string `json:"message"`
 	Remedy  string `json:"remedy,omitzero"`
 }
 
-const checkOK = "ok"
+const (
+	checkOK     = "ok"
+	checkUnused = "unused"
+)
 
 func doctorCommand(t *terminal) *cobra.Command {
-	cmd := command("doctor", "Check the hub, its store and its policies, and say how to fix what is wrong", func(ctx context.Context, _ []string) error {
+	cmd := command("doctor", "Check the hub, its store, policies and runtimes, and say how to fix what is wrong", func(ctx context.Context, _ []string) error {
 		checks := diagnose(ctx, t)
 		healthy := true
 		var rows [][]string
@@ -51,6 +58,9 @@ func diagnose(ctx context.Context, t *terminal) []check {
 		{ID: "hub", Status: checkOK, Message: fmt.Sprintf("Version %s answers at %s.", report.Version, t.hub.URL)},
 		{ID: "store", Status: checkOK, Message: fmt.Sprintf("It is open, at change %d.", report.Seq)},
 		checkPrivacy(t), checkSearch(ctx, t), checkPolicies(ctx, t),
+	}
+	if report.Caller.Kind == graph.ByOwner {
+		checks = append(checks, checkRuntimes(ctx, t)...)
 	}
 	if report.Version != hub.Version {
 		checks[0].Status, checks[0].Remedy = health.SeverityWarning, "This command is version "+hub.Version+"; run `orghub shutdown`, and the next command starts that one."
@@ -102,4 +112,30 @@ func checkPolicies(ctx context.Context, t *terminal) check {
 		return check{"policies", health.SeverityWarning, "They would refuse a run now: " + outlook.Reason + ".", ""}
 	}
 	return check{ID: "policies", Status: checkOK, Message: fmt.Sprintf("They answer, and the automation level is %s.", outlook.Level)}
+}
+
+// checkRuntimes does not mind a missing runtime while a preferred one is there.
+func checkRuntimes(ctx context.Context, t *terminal) (checks []check) {
+	state, err := t.call(ctx, dispatch.Status, t.inWorkspace())
+	if err != nil {
+		return []check{failed("runs", err, "Restart the hub.")}
+	}
+	usable := false
+	for _, r := range state.Runtimes {
+		c := check{ID: r.Name, Status: checkOK, Message: cmp.Or(r.Problem, "It is at "+r.Found+".")}
+		if r.Problem != "" {
+			c.Status = checkUnused
+		}
+		checks, usable = append(checks, c), usable || r.Problem == "" && slices.Contains(state.Settings.Prefer, r.Name)
+	}
+	if !usable {
+		checks = append(checks, check{"runs", health.SeverityWarning, "None of the preferred runtimes can be used.", "Install one, or see `orghub runtime list`."})
+	}
+	if state.Stopped {
+		checks = append(checks, check{"stop", health.SeverityWarning, "Everything is stopped.", "`orghub resume --all` lifts it."})
+	}
+	if _, err := exec.LookPath("git"); err != nil {
+		checks = append(checks, check{"git", health.SeverityWarning, "Runs need git, which is not on PATH.", "Install it."})
+	}
+	return checks
 }

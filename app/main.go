@@ -78,8 +78,12 @@ is running. With ORGHUB_TOKEN set, they act as that agent.`,
 		commands []*cobra.Command
 	}{
 		{"Memory, work and rules:", []*cobra.Command{searchCommand(t), rememberCommand(t), showCommand(t), importCommand(t), taskCommand(t), decisionCommand(t), policyCommand(t)}},
+		{"Runs:", []*cobra.Command{
+			runCommand(t), queueCommand(t), levelCommand(t), batchCommand(t), routineCommand(t), stopCommand(t), resumeCommand(t),
+			budgetCommand(t), runtimeCommand(t), keyCommand(t), repoCommand(t),
+		}},
 		{"Agents and scripts:", []*cobra.Command{mcpCommand(t), tokenCommand(t), callCommand(t), openAPICommand(t)}},
-		{"The hub:", []*cobra.Command{serveCommand(t), openCommand(t), statusCommand(t), doctorCommand(t), shutdownCommand(t)}},
+		{"The hub:", []*cobra.Command{serveCommand(t), openCommand(t), statusCommand(t), doctorCommand(t), selftestCommand(t), shutdownCommand(t)}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {

@@ -16,26 +16,10 @@ func policyRules(t *terminal) *cobra.Command {
 			return err
 		}
 		return t.show(chain.Rules, func() {
-			var rows [][]string
-			for _, k := range knobs(&chain.Rules) {
-				value := k.get()
-				if shipped := shippedValue(chain, k.key); value != shipped {
-					value += " (default: " + shipped + ")"
-				}
-				rows = append(rows, []string{k.key, value})
-			}
-			t.table(rows)
+			t.table(knobRows(knobs(&chain.Rules), knobs(&chain.Defaults)))
 			t.say("\nChange one with `orghub policy set KEY VALUE`.")
 		})
 	})
-}
-
-func shippedValue(chain judge.Chain, key string) string {
-	k, err := findKnob(&chain.Defaults, key)
-	if err != nil {
-		return noValue
-	}
-	return k.get()
 }
 
 func policySet(t *terminal) *cobra.Command {
@@ -48,24 +32,16 @@ func policySet(t *terminal) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		was := k.get()
-		if err := k.set(args[1]); err != nil {
+		done, err := k.change(args[1])
+		if err != nil {
 			return err
 		}
-		return t.tune(ctx, chain.Rules, k.key+" is now "+k.get()+"; it was "+was+".")
+		return t.tune(ctx, chain.Rules, done)
 	})
 	cmd.Example = `  orghub policy set rate.domain_per_hour 40
   orghub policy set quality.domain_bars.marketing 3.5
   orghub policy set routing.classes.routine.words lint,format,changelog`
-	cmd.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-		if len(args) == 0 {
-			return knobKeys(), cobra.ShellCompDirectiveNoFileComp
-		}
-		if k, err := findKnob(new(builtin.Default()), args[0]); err == nil && len(args) == 1 {
-			return k.values, cobra.ShellCompDirectiveNoFileComp
-		}
-		return nil, cobra.ShellCompDirectiveNoFileComp
-	}
+	cmd.ValidArgsFunction = completeKnobs(knobs(new(builtin.Default())))
 	return cmd
 }
 

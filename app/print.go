@@ -67,6 +67,18 @@ func (t *terminal) table(rows [][]string) {
 	}
 }
 
+// page prints one page of a list. The first row is the headings.
+func (t *terminal) page(rows [][]string, empty, nextCursor string) {
+	if len(rows) > 1 {
+		t.table(rows)
+	} else {
+		t.say("%s", empty)
+	}
+	if nextCursor != "" {
+		t.say("\nThere are more: add --cursor %s", nextCursor)
+	}
+}
+
 // showChanged reports on an entity that a command created or changed.
 func (t *terminal) showChanged(e *graph.Entity, err error) error {
 	if err != nil {
@@ -83,4 +95,24 @@ func (t *terminal) showChanged(e *graph.Entity, err error) error {
 
 func spaced[T ~string](name T) string { return strings.ReplaceAll(string(name), "_", " ") }
 
-func when(at time.Time) string { return at.Local().Format("2006-01-02 15:04") }
+// when is empty for the zero time.
+func when(at time.Time) string {
+	if at.IsZero() {
+		return ""
+	}
+	return at.Local().Format("2006-01-02 15:04")
+}
+
+func dollars(usd float64) string {
+	if usd > 0 && usd < 0.005 {
+		return "<$0.01"
+	}
+	return fmt.Sprintf("$%.2f", usd)
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

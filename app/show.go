@@ -51,6 +51,11 @@ func details(around *work.Surroundings) [][]string {
 		{"Priority", string(e.Priority)},
 		{"Assignee", e.Assignee},
 		{"Due", e.DueDate},
+		{"Done when", e.DoneWhen},
+		{"Level", string(e.Level)},
+		{"Repository", e.RepositoryID},
+		{"Runtime", e.Runtime},
+		{"Schedule", e.Schedule},
 		{"Labels", strings.Join(e.Labels, ", ")},
 		{"Link", e.URL},
 		{"Source", e.Source},
@@ -114,14 +119,5 @@ func (f *listFlags) list(ctx context.Context, t *terminal, empty string, heading
 		}
 		rows = append(rows, row(e))
 	}
-	return t.show(page, func() {
-		if len(page.Items) > 0 {
-			t.table(rows)
-		} else {
-			t.say("%s", empty)
-		}
-		if page.NextCursor != "" {
-			t.say("\nThere are more: add --cursor %s", page.NextCursor)
-		}
-	})
+	return t.show(page, func() { t.page(rows, empty, page.NextCursor) })
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"orghub/core/dispatch"
 	"orghub/core/graph"
 	"orghub/core/hub"
 	"orghub/core/op"
@@ -21,6 +22,7 @@ type statusReport struct {
 	URL    string         `json:"url"`
 	PID    int            `json:"pid"`
 	Counts map[string]int `json:"counts"`
+	Runs   *runsReport    `json:"runs,omitzero"` // for the owner
 }
 
 func statusCommand(t *terminal) *cobra.Command {
@@ -59,9 +61,41 @@ func statusCommand(t *terminal) *cobra.Command {
 			}
 			rows = append(rows, []string{line.label, count})
 		}
+		if report.Caller.Kind == graph.ByOwner {
+			if status.Runs, err = t.runsReport(ctx); err != nil {
+				return err
+			}
+			rows = append(rows, status.Runs.rows()...)
+		}
 		for _, w := range report.Warnings {
 			rows = append(rows, []string{"Warning", w.Message + " " + w.Remedy})
 		}
 		return t.show(status, func() { t.table(rows) })
 	})
+}
+
+type runsReport struct {
+	Running int              `json:"running"`
+	Stopped bool             `json:"stopped"`
+	Today   dispatch.Account `json:"today"`
+}
+
+func (t *terminal) runsReport(ctx context.Context) (*runsReport, error) {
+	state, err := t.call(ctx, dispatch.Status, t.inWorkspace())
+	if err != nil {
+		return nil, err
+	}
+	spending, err := t.call(ctx, dispatch.Spend, dispatch.SpendInput{InWorkspace: t.inWorkspace(), Days: 1})
+	if err != nil {
+		return nil, err
+	}
+	return &runsReport{state.Running, state.Stopped, spending.Days[0]}, nil
+}
+
+func (r *runsReport) rows() [][]string {
+	running := strconv.Itoa(r.Running)
+	if r.Stopped {
+		running += "; all are stopped until `orghub resume --all`"
+	}
+	return [][]string{{"Runs under way", running}, {"Spent today", spent(r.Today.Used) + ", of " + dollars(r.Today.LimitUSD)}}
 }

@@ -89,6 +89,10 @@ func addTaskFlags(cmd *cobra.Command, in *work.CreateInput) {
 	flags.StringSliceVar(&in.Labels, "label", nil, "a label; repeat it for more")
 	flags.StringSliceVar(&in.DependsOn, "after", nil, "the `id` of work that must be done first; repeat it for more")
 	flags.BoolVar(&in.NeedsSignoff, "signoff", false, "an agent's completion waits for your approval")
+	flags.StringVar(&in.DoneWhen, "done-when", "", "its acceptance criteria")
+	flags.StringVar(&in.RepositoryID, "repository", "", "the `id` of the repository that its runs work in")
+	flags.StringVar(&in.Runtime, "runtime", "", "claude, codex, openclaw or hermes")
+	choices(cmd, "runtime", runtimeNames())
 	choices(cmd, "priority", in.Priority.Enum())
 }
 
@@ -117,6 +121,7 @@ func taskEdit(t *terminal) *cobra.Command {
 			Title: ifGiven(cmd, "title", in.Title), Body: ifGiven(cmd, "body", in.Body), ParentID: ifGiven(cmd, "in", in.ParentID),
 			Priority: ifGiven(cmd, "priority", in.Priority), Assignee: ifGiven(cmd, "assignee", in.Assignee), DueDate: ifGiven(cmd, "due", in.DueDate),
 			Labels: ifGiven(cmd, "label", in.Labels), DependsOn: ifGiven(cmd, "after", in.DependsOn), NeedsSignoff: ifGiven(cmd, "signoff", in.NeedsSignoff),
+			DoneWhen: ifGiven(cmd, "done-when", in.DoneWhen), RepositoryID: ifGiven(cmd, "repository", in.RepositoryID), Runtime: ifGiven(cmd, "runtime", in.Runtime),
 		}))
 	})
 	cmd.Flags().StringVar(&in.Title, "title", "", "its title")

@@ -11,7 +11,7 @@ import (
 )
 
 // parser reads what crontab does, where a day of the month or of the week suffices.
-var parser = cron.NewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.DowOrDom | cron.Descriptor)
+var parser = cron.MustNewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.DowOrDom | cron.Descriptor)
 
 // next returns the first time after the given one at which a schedule fires.
 func next(schedule string, after time.Time) (time.Time, error) {
