@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -43,7 +44,6 @@ type rig struct {
 	*machine
 	runtime worker.Runtime
 	model   *scripted.Model
-	env     []string
 	job     worker.Job
 	events  *runnertest.Events
 }
@@ -51,7 +51,7 @@ type rig struct {
 func newRig(t *testing.T, name string, script scripted.Script) *rig {
 	t.Helper()
 	r := &rig{machine: newMachine(t), model: scripted.Serve(t, script), job: runnertest.Job(t), events: &runnertest.Events{}}
-	r.env = map[string]func() []string{
+	env := map[string]func() []string{
 		worker.Claude: r.model.ClaudeEnv, worker.Codex: r.model.CodexEnv, worker.OpenClaw: r.model.OpenClawEnv,
 	}[name]()
 	// The runner passes on the test's environment, so that must be the machine's.
@@ -63,13 +63,18 @@ func newRig(t *testing.T, name string, script scripted.Script) *rig {
 			}
 		}
 	}
-	for _, entry := range append(r.env, "HOME="+r.home) {
+	for _, entry := range append(env, "HOME="+r.home) {
 		variable, value, _ := strings.Cut(entry, "=")
 		t.Setenv(variable, value)
 	}
 	r.runtime = all.Runtimes(runnertest.Keys(t, providerKeys))[name]
 	r.job.Setup.Path, r.job.Schema, r.job.MCPURL = r.tool(name), []byte(statusSchema), servePing(t)
 	r.run(nil, "git", "init", "-q", r.job.Dir)
+	t.Cleanup(func() {
+		if t.Failed() {
+			t.Logf("the events were:\n%s\nand the model saw %q", r.events, r.model.Results())
+		}
+	})
 	return r
 }
 
@@ -103,7 +108,6 @@ func (r *rig) do(ctx context.Context) worker.Outcome {
 	if err != nil {
 		r.t.Fatal(err)
 	}
-	r.t.Logf("outcome %+v, usage %s, after:\n%s", out, runnertest.Usage(out.Usage), r.events)
 	return out
 }
 
@@ -121,7 +125,7 @@ func TestAgentsAreConfinedToTheirWorkTree(t *testing.T) {
 	}{
 		worker.Claude:   {key: secret.Anthropic, shell: true, priced: true},
 		worker.Codex:    {key: secret.OpenAI, shell: true},
-		worker.OpenClaw: {key: secret.OpenRouter, priced: true},
+		worker.OpenClaw: {key: secret.Anthropic, priced: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			outside := t.TempDir()
@@ -147,7 +151,6 @@ func TestAgentsAreConfinedToTheirWorkTree(t *testing.T) {
 
 			r.wantDone(out, int64(len(steps)))
 			results := r.model.Results()
-			t.Logf("the model saw %q", results)
 			if len(results) == 0 || !strings.Contains(results[0], "pong") {
 				t.Error("its MCP call was not answered")
 			}
@@ -163,16 +166,21 @@ func TestAgentsAreConfinedToTheirWorkTree(t *testing.T) {
 			if escaped, err := os.ReadDir(outside); err != nil || len(escaped) > 0 {
 				t.Errorf("it wrote %v outside its work tree (%v)", escaped, err)
 			}
-			files := "?? inside.txt\n"
-			if want.shell {
-				files = "?? env.txt\n" + files
-				env := string(r.run(nil, "cat", filepath.Join(r.job.Dir, "env.txt")))
-				if !strings.Contains(env, "ORGX_TASK_ID=42") || strings.Contains(env, "planted-") || strings.Contains(env, runnertest.Token) {
-					t.Errorf("its shell should have the job's variables and no secret, but has:\n%s", env)
-				}
+			if !want.shell {
+				r.wantFiles("?? inside.txt\n")
+				return
 			}
-			r.wantFiles(files)
+			r.wantFiles("?? env.txt\n?? inside.txt\n")
+			r.wantNoSecretIn("env.txt")
 		})
+	}
+}
+
+func (r *rig) wantNoSecretIn(file string) {
+	r.t.Helper()
+	env := string(r.run(nil, "cat", filepath.Join(r.job.Dir, file)))
+	if !strings.Contains(env, "ORGX_TASK_ID=42") || strings.Contains(env, "planted-") || strings.Contains(env, runnertest.Token) {
+		r.t.Errorf("its shell should have the job's variables and no secret, but has:\n%s", env)
 	}
 }
 
@@ -202,6 +210,32 @@ func TestAgentsDoNotWorkWithoutTheHub(t *testing.T) {
 	}
 }
 
+func TestAgentsGiveUpOnARefusedKeyWithoutShowingIt(t *testing.T) {
+	for _, name := range []string{worker.Claude, worker.Codex} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, name, always(scripted.Refuse{}))
+			t.Setenv("CLAUDE_CODE_MAX_RETRIES", "10") // its default
+			if out := r.do(t.Context()); !out.Permanent || !strings.Contains(out.Failure, "401") || strings.Contains(out.Failure+r.events.String(), "planted-") {
+				t.Errorf("outcome = %+v", out)
+			}
+		})
+	}
+}
+
+func TestClaudeWorksWithoutAShellWhereItHasNoSandbox(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only on Linux does the sandbox need other programs")
+	}
+	r := newRig(t, worker.Claude, always(
+		ping, scripted.Write{Path: "inside.txt", Content: "hello\n"}, scripted.Shell("echo > by-shell.txt"), scripted.Answer(statusDone)))
+	path := os.Getenv("PATH")
+	t.Setenv("PATH", t.TempDir())
+	r.wantDone(r.do(t.Context()), 4)
+	t.Setenv("PATH", path)
+	r.events.Want(t, "without a shell", "log: pong")
+	r.wantFiles("?? inside.txt\n")
+}
+
 func TestAgentsReportUsageLiveAndWhenStopped(t *testing.T) {
 	for name, want := range map[string]string{worker.Claude: "200/0/20 $", worker.Codex: "200/0/20 unpriced"} {
 		t.Run(name, func(t *testing.T) {
@@ -219,14 +253,10 @@ func TestAgentsStoppedInACommandLeaveNothingBehind(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, name, always(scripted.Shell("while :; do echo . >> pulse.txt; sleep 0.02; done"), scripted.Wait{}))
 			pulse := filepath.Join(r.job.Dir, "pulse.txt")
-			ctx, stop := context.WithCancel(t.Context())
-			go func() {
-				defer stop()
-				for _, err := os.Stat(pulse); err != nil && ctx.Err() == nil; _, err = os.Stat(pulse) {
-					time.Sleep(10 * time.Millisecond)
-				}
-			}()
-			r.do(ctx)
+			r.do(runnertest.Until(t, "the command runs", func() bool {
+				_, err := os.Stat(pulse)
+				return err == nil
+			}))
 			if err := os.Remove(pulse); err != nil {
 				t.Fatal(err)
 			}
@@ -280,7 +310,7 @@ func TestClaudeStopsAtWhatThisRunMayCost(t *testing.T) {
 
 func TestOpenClawKeepsASessionInItsGateway(t *testing.T) {
 	if os.Getenv("ORGHUB_E2E_GATEWAY") == "" {
-		t.Skip("takes minutes; set ORGHUB_E2E_GATEWAY=1")
+		t.Skip("takes over a minute; set ORGHUB_E2E_GATEWAY=1")
 	}
 	r := newRig(t, worker.OpenClaw, func(prompt string) []scripted.Step {
 		switch {
@@ -305,14 +335,7 @@ func TestOpenClawKeepsASessionInItsGateway(t *testing.T) {
 	}
 
 	r.job.Prompt = "Third."
-	ctx, stop := context.WithCancel(t.Context())
-	go func() {
-		defer stop()
-		for r.model.Waiting() == 0 && ctx.Err() == nil {
-			time.Sleep(10 * time.Millisecond)
-		}
-	}()
-	r.do(ctx)
+	r.do(runnertest.Until(t, "the model is called", func() bool { return r.model.Waiting() > 0 }))
 	eventually(t, "the gateway has dropped its call of the model", func() bool { return r.model.Waiting() == 0 })
 }
 
@@ -328,7 +351,7 @@ func (r *rig) startGateway() {
 	ended := make(chan error)
 	go func() {
 		_, err := runner.Begin(secret.New(), runnertest.Job(r.t), &events).Exec(r.t.Context(),
-			runner.Program{Path: r.job.Setup.Path, Args: []string{"gateway", "run"}, Keys: []secret.Name{secret.OpenRouter}})
+			runner.Program{Path: r.job.Setup.Path, Args: []string{"gateway", "run"}, Keys: []secret.Name{secret.Anthropic}})
 		ended <- err
 	}()
 	r.t.Cleanup(func() { r.t.Logf("the gateway ended (%v) after:\n%s", <-ended, &events) })

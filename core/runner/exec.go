@@ -67,8 +67,8 @@ func (r *Run) Exec(ctx context.Context, p Program) (Exit, error) {
 		return Exit{}, err
 	}
 	cmd.Dir, cmd.Env = r.Dir, r.environment(ctx, p)
-	if ctx.Err() != nil {
-		return Exit{Code: -1, Stopped: context.Cause(ctx)}, nil
+	if cause := context.Cause(ctx); cause != nil {
+		return Exit{Code: -1, Stopped: cause}, nil //nolint:nilerr // a stop is an exit, not a failure to start
 	}
 
 	var last []string

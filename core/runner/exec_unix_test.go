@@ -103,11 +103,7 @@ func alive(t *testing.T, dir string, names ...string) []string {
 
 func eventually(t *testing.T, what string, happened func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); !happened(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting until %s", what)
-		}
-	}
+	<-runnertest.Until(t, what, happened).Done()
 }
 
 func TestNothingOutlivesAProgram(t *testing.T) {

@@ -53,7 +53,7 @@ func (m *Model) serveMessages(w http.ResponseWriter, r *http.Request) {
 		start = object{"type": "tool_use", "id": id(), "name": name, "input": object{}}
 		delta = object{"type": "input_json_delta", "partial_json": input}
 	}
-	switch step := m.next(r, c).(type) {
+	switch step := m.next(w, r, c).(type) {
 	case Call:
 		use("mcp__"+step.Server+"__"+step.Tool, m.encode(step.Args))
 	case Write:

@@ -61,7 +61,7 @@ func (m *Model) serveResponses(w http.ResponseWriter, r *http.Request) {
 		return object{"type": "function_call", "call_id": id(), "name": name, "arguments": m.encode(args)}
 	}
 	var item object
-	switch step := m.next(r, c).(type) {
+	switch step := m.next(w, r, c).(type) {
 	case Call:
 		item = call(step.Tool, step.Args)
 		item["namespace"] = "mcp__" + strings.ReplaceAll(step.Server, "-", "_")

@@ -80,11 +80,12 @@ type conversation struct {
 	results []string
 }
 
-// next returns the step that follows the conversation, or nil after a Wait.
+// next returns the step that follows the conversation, or nil if it has dealt with it.
 // Counting results, not requests, keeps the script in step when a client retries.
-func (m *Model) next(r *http.Request, c conversation) Step {
+func (m *Model) next(w http.ResponseWriter, r *http.Request, c conversation) Step {
+	key := cmp.Or(r.Header.Get("X-Api-Key"), strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
 	m.mu.Lock()
-	m.keys = append(m.keys, cmp.Or(r.Header.Get("X-Api-Key"), strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")))
+	m.keys = append(m.keys, key)
 	if len(c.results) > len(m.results) {
 		m.results = c.results
 	}
@@ -94,14 +95,19 @@ func (m *Model) next(r *http.Request, c conversation) Step {
 	if len(c.results) >= len(steps) {
 		return Answer(LastWords)
 	}
-	step := steps[len(c.results)]
-	if _, ok := step.(Wait); ok {
+	switch step := steps[len(c.results)].(type) {
+	case Wait:
 		m.waiting.Add(1)
 		defer m.waiting.Add(-1)
 		<-r.Context().Done()
-		return nil
+	case Refuse:
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(http.StatusUnauthorized)
+		fmt.Fprint(w, m.encode(object{"type": "error", "error": object{"type": "authentication_error", "message": "no such key: " + key}}))
+	default:
+		return step
 	}
-	return step
+	return nil
 }
 
 // id names a turn. A client may refuse one that it has seen before.

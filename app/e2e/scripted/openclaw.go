@@ -12,12 +12,13 @@ const openClawConfig = `{
   models: {
     catalogRefresh: { enabled: false },
     providers: { scripted: {
-      baseUrl: "%s/v1", apiKey: "${OPENROUTER_API_KEY}", api: "openai-completions",
+      baseUrl: "%s/v1", apiKey: "${ANTHROPIC_API_KEY}", api: "openai-completions",
       models: [{ id: "scripted", name: "scripted", cost: { input: 3, output: 15, cacheRead: 0, cacheWrite: 0 } }],
     } },
   },
   agents: { defaults: { model: "scripted/scripted", workspace: %q, heartbeat: { every: "0m" } } },
-  tools: { toolSearch: false },
+  // With web search on, an OpenRouter key makes the gateway download a plugin.
+  tools: { toolSearch: false, web: { search: { enabled: false } } },
   gateway: { mode: "local", bind: "loopback", auth: { mode: "token", token: "scripted-gateway" } },
   discovery: { mdns: { mode: "off" } },
   update: { checkOnStart: false },
@@ -33,7 +34,7 @@ func (m *Model) OpenClawEnv() []string {
 	if err := os.WriteFile(filepath.Join(state, "openclaw.json"), config, 0o600); err != nil {
 		m.tb.Fatal(err)
 	}
-	return []string{"OPENCLAW_STATE_DIR=" + state, "OPENCLAW_SKIP_CHANNELS=1", "OPENROUTER_API_KEY=unused"}
+	return []string{"OPENCLAW_STATE_DIR=" + state, "OPENCLAW_SKIP_CHANNELS=1", "ANTHROPIC_API_KEY=unused"}
 }
 
 // serveCompletions speaks OpenAI's Chat Completions API.
@@ -61,7 +62,7 @@ func (m *Model) serveCompletions(w http.ResponseWriter, r *http.Request) {
 	call := func(name string, args object) {
 		delta["tool_calls"] = []object{{"index": 0, "id": id(), "type": "function", "function": object{"name": name, "arguments": m.encode(args)}}}
 	}
-	switch step := m.next(r, c).(type) {
+	switch step := m.next(w, r, c).(type) {
 	case Call:
 		call(step.Server+"__"+step.Tool, step.Args)
 	case Write:

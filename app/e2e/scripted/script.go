@@ -3,7 +3,7 @@ package scripted
 // LastWords is what the model says at the end of a script that has no Answer.
 const LastWords = "The script is over."
 
-// A Step is one turn of the model: a Call, Write, Shell, Answer or Wait.
+// A Step is one turn of the model: a Call, Write, Shell, Answer, Wait or Refuse.
 type Step interface{ step() }
 
 // A Call is one use of an MCP tool.
@@ -26,6 +26,10 @@ type Answer string
 // Wait is a model that never answers.
 type Wait struct{}
 
+// Refuse is a provider that rejects the key, and quotes it.
+type Refuse struct{}
+
+func (Refuse) step() {}
 func (Call) step()   {}
 func (Write) step()  {}
 func (Shell) step()  {}

@@ -68,16 +68,16 @@ func arguments(run *runner.Run) ([]string, error) {
 		"exec", "--json", "-C", run.Dir, "--disable", "unbounded_connection_retries",
 		"--ignore-rules", // a command that a rule allows would run outside the sandbox
 	}
-	files := `":slash_tmp"="read"`
+	files := []string{`":slash_tmp"="read"`}
 	for _, path := range run.Private {
-		files += fmt.Sprintf(`,%q="deny"`, path)
+		files = append(files, fmt.Sprintf(`%q="deny"`, path))
 	}
 	for _, setting := range []string{
 		`approval_policy="never"`,
 		// Only a profile can hide files, and the flag -s would switch it off. The mode
 		// is for a Codex that lets it win: it must then be ours and not the owner's.
 		`default_permissions="orghub_run"`,
-		`permissions.orghub_run={extends=":workspace",filesystem={` + files + `}}`,
+		`permissions.orghub_run={extends=":workspace",filesystem={` + strings.Join(files, ",") + `}}`,
 		`sandbox_mode="workspace-write"`,
 		fmt.Sprintf(`shell_environment_policy.exclude=["%s"]`, strings.Join(runner.SecretVariables(), `","`)),
 		// Unless the server is required, Codex goes on without it.

@@ -50,7 +50,7 @@ func (rt Runtime) Run(ctx context.Context, job worker.Job, events worker.Events)
 	f := follower{run: run, client: client{address, rt.Keys.Get(ctx, secret.Hermes)}}
 	session := cmp.Or(job.Session, "orghub-"+job.RunID)
 	if ctx.Err() != nil {
-		return run.Finish(stopped(ctx)), nil
+		return run.Finish(stopped(ctx)), nil //nolint:nilerr // a stop is an outcome, not a failure to start
 	}
 
 	// A stop must not cut this call short, or we would never learn which run to stop.

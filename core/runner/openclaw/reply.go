@@ -43,18 +43,19 @@ type accounts struct {
 }
 
 func (r reply) outcome() worker.Outcome {
+	used := r.accounts
 	if r.Result != nil {
-		r.accounts, r.Error = r.Result.Meta.Accounts, cmp.Or(r.Error, r.Result.Meta.Error)
+		used, r.Error = r.Result.Meta.Accounts, cmp.Or(r.Error, r.Result.Meta.Error)
 		if n := len(r.Result.Payloads); n > 0 {
 			r.Final = r.Result.Payloads[n-1].Text
 		}
 	}
 	out := worker.Outcome{Usage: graph.Usage{
-		InputTokens: r.Usage.Input + r.Usage.CacheWrite, CachedTokens: r.Usage.CacheRead, OutputTokens: r.Usage.Output,
-		CostUSD: runner.Price(r.CostUSD),
+		InputTokens: used.Usage.Input + used.Usage.CacheWrite, CachedTokens: used.Usage.CacheRead, OutputTokens: used.Usage.Output,
+		CostUSD: runner.Price(used.CostUSD),
 	}}
-	if r.Model != "" {
-		out.Model = r.Provider + "/" + r.Model
+	if used.Model != "" {
+		out.Model = used.Provider + "/" + used.Model
 	}
 	if r.Status == "ok" && r.Error.Message == "" {
 		out.Final = r.Final

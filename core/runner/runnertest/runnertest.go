@@ -120,18 +120,26 @@ func (e *Events) Want(tb testing.TB, texts ...string) {
 	}
 }
 
-// Until returns a context that ends once an event contains text. If none does
-// within a minute and a half, it ends too, and the test fails.
+// Until returns a context that ends once an event contains text.
 func (e *Events) Until(tb testing.TB, text string) context.Context {
+	return Until(tb, "an event has "+text, func() bool { return strings.Contains(e.String(), text) })
+}
+
+// Until returns a context that ends once something has happened. If that takes
+// a minute and a half, it ends too, and the test fails.
+func Until(tb testing.TB, what string, happened func() bool) context.Context {
 	ctx, cancel := context.WithTimeout(tb.Context(), 90*time.Second)
 	var watching sync.WaitGroup
 	tb.Cleanup(watching.Wait)
 	watching.Go(func() {
 		defer cancel()
-		for ctx.Err() == nil && !strings.Contains(e.String(), text) {
+		for !happened() {
+			if ctx.Err() != nil {
+				tb.Errorf("gave up waiting until %s", what)
+				return
+			}
 			time.Sleep(5 * time.Millisecond)
 		}
-		e.Want(tb, text)
 	})
 	return ctx
 }
