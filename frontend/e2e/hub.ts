@@ -24,6 +24,12 @@ export async function startHub(t: TestContext) {
   });
 
   const owner = () => apiClient(url, running.token);
+
+  // No test may start a real agent, and spend money, on a computer that has one.
+  const { settings } = await owner()("dispatch.status", {});
+  for (const setup of Object.values(settings.runtimes)) setup.off = true;
+  await owner()("dispatch.configure", { settings });
+
   return {
     url,
     data,

@@ -9,6 +9,7 @@ import { button, details, eventually, gone, openDashboard, row, see } from "./br
 import { seedCompany } from "./company.ts";
 import { startHub } from "./hub.ts";
 import { drop, moduleAnswering } from "./module.ts";
+import { scriptRuntime } from "./runtime.ts";
 
 const freeze = moduleAnswering({ outcome: "deny", reason: "nothing ships <b>this</b> weekend" });
 const item = (page: Page, name: string) => page.getByRole("listitem", { name, exact: true });
@@ -100,6 +101,7 @@ test("a policy's question names the rule in the inbox", async (t) => {
 
 test("a run leads to the verdicts that routed it", async (t) => {
   const hub = await startHub(t);
+  await scriptRuntime(hub);
   const task = await hub.call("entity.create", { type: "task", title: "Plan the roadmap" });
   const run = await hub.call("run.request", { task_id: task.id });
   const page = await openDashboard(t, hub, `work/?open=${run.id}`);

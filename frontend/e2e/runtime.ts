@@ -2,14 +2,13 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Hub } from "./hub.ts";
 
-/** Makes the scripted Claude Code the hub's only runtime, so that no test reaches a real one. */
+/** Makes the scripted Claude Code the hub's only runtime. */
 export async function scriptRuntime(hub: Hub) {
   const path = join(hub.data, "claude");
   const script = join(import.meta.dirname, "scripted-claude.ts");
   await writeFile(path, `#!/bin/sh\nexec "${process.execPath}" "${script}"\n`, { mode: 0o755 });
 
   const { settings } = await hub.call("dispatch.status", {});
-  for (const setup of Object.values(settings.runtimes)) setup.off = true;
   settings.runtimes.claude = { path, slots: 3 };
   // A busy computer must not hold runs back.
   await hub.call("dispatch.configure", {

@@ -22,7 +22,7 @@ export const hasStatus = (error: unknown, status: number) =>
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
 /** Operations that belong to no workspace and refuse to be given one. */
-const hubWide: Operation[] = ["workspace.list"];
+const hubWide: Operation[] = ["workspace.list", "key.set", "key.delete"];
 
 export async function call<Name extends Operation>(
   operation: Name,

@@ -63,7 +63,7 @@ export function Inspector({ run: { id, parent_id = "" } }: { run: Entity }) {
       <JobFacts run={run} job={job} />
       {job.started_at && <Record run={run} />}
       <div className="inline">
-        <span className="faint grow">The policies chose its tier, and whether it could start by itself.</span>
+        <span className="faint grow">The policies decide its tier, and whether it may start.</span>
         <WhyButton id={task.id} />
       </div>
     </div>
