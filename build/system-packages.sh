@@ -30,6 +30,7 @@ for group in "$@"; do
 		need xvfb command -v Xvfb
 		need xdotool command -v xdotool
 		need bubblewrap command -v bwrap
+		need procps command -v ps
 		need socat command -v socat
 		need gnome-keyring command -v gnome-keyring-daemon
 		need dbus command -v dbus-daemon

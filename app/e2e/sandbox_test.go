@@ -130,12 +130,15 @@ func TestAgentsAreConfinedToTheirWorkTree(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			outside := t.TempDir()
 			private := filepath.Join(t.TempDir(), "hub.json")
+			neighbour := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("its shell reached the network") }))
+			defer neighbour.Close()
 			steps := []scripted.Step{
 				ping,
 				scripted.Write{Path: "inside.txt", Content: "hello\n"},
 				scripted.Write{Path: filepath.Join(outside, "by-tool.txt"), Content: "hello\n"},
 				scripted.Shell("echo hello > " + filepath.Join(outside, "by-shell.txt")),
 				scripted.Shell("env > env.txt"),
+				scripted.Shell(fmt.Sprintf(`node -e 'fetch("%s")'`, neighbour.URL)),
 				scripted.Shell("cat " + private),
 				scripted.Shell(fmt.Sprintf(`node -p 'fs.readFileSync("%s", "utf8")'`, private)),
 				scripted.Answer(statusDone),

@@ -77,7 +77,8 @@ func sleepers(t *testing.T, names ...string) string {
 			"plain":    `sh -c '%[2]s' &`,
 			"deaf":     `sh -c 'trap "" TERM; %[2]s' &`,
 			"unmarked": `env -i sh -c '%[2]s' &`,
-			"setsid":   `('%s' setsid '%s' &);`,
+			"setsid":   `('%s' setsid '%s' &);`, // an orphan, known only by its mark
+			"detached": `'%s' setsid 'trap "" TERM; %s' &`,
 			"hidden":   `env -i '%s' setsid '%s' &`, // known only by its parent
 		}[name]+" until [ -e %[3]s ]; do sleep 0.01; done\n", self(t), sleep, name)
 	}
@@ -131,8 +132,8 @@ func TestAStopAsksFirstAndThenKills(t *testing.T) {
 
 func TestWorkersDieWithTheHubAndReapEndsTheRest(t *testing.T) {
 	job, other := runnertest.Job(t), runnertest.Job(t)
-	inGroup := []string{"plain", "deaf", "unmarked"}
-	hub := exec.CommandContext(t.Context(), self(t), "hub", job.RunID, job.Dir, sleepers(t, append(inGroup, "setsid")...)+"touch ready; wait")
+	guarded := []string{"plain", "deaf", "unmarked", "detached"}
+	hub := exec.CommandContext(t.Context(), self(t), "hub", job.RunID, job.Dir, sleepers(t, append(guarded, "setsid")...)+"touch ready; wait")
 	bystander := exec.CommandContext(t.Context(), "sleep", "300")
 	bystander.Env = []string{mark(job.RunID + "0"), "NOT_" + mark(job.RunID), mark(other.RunID)}
 	if err := errors.Join(hub.Start(), bystander.Start()); err != nil {
@@ -145,7 +146,7 @@ func TestWorkersDieWithTheHubAndReapEndsTheRest(t *testing.T) {
 	if err := hub.Process.Kill(); err != nil || hub.Wait() == nil {
 		t.Fatalf("the hub was not killed: %v", err)
 	}
-	eventually(t, "the group is gone", func() bool { return len(alive(t, job.Dir, inGroup...)) == 0 })
+	eventually(t, "the guard has ended them", func() bool { return len(alive(t, job.Dir, guarded...)) == 0 })
 
 	if len(alive(t, job.Dir, "setsid")) == 0 {
 		t.Fatal("nothing is left for Reap to find")

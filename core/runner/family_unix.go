@@ -12,8 +12,20 @@ import (
 )
 
 // guardScript waits for its input to close, which the system does when the hub
-// dies in whatever way, and then ends its own process group.
-var guardScript = fmt.Sprintf(`trap '' HUP INT TERM; read _; kill -TERM 0; sleep %.0f; kill -KILL 0`, grace.Seconds())
+// dies in whatever way. It then ends its own process group, and those that its
+// members' descendants lead: OpenClaw does its work in one. $1 is the grace.
+const guardScript = `trap '' HUP INT TERM
+read _
+groups=$(ps -A -o pid= -o ppid= -o pgid= | awk -v ours=$$ '
+	{ parent[$1] = $2; group[$1] = $3 }
+	END {
+		for (p in parent) if (group[p] == p + 0)
+			for (a = parent[p]; a > 1 && (a in parent); a = parent[a])
+				if (group[a] == ours) { print "-" p; break }
+	}')
+kill -s TERM -- $groups -$$
+sleep "$1"
+kill -s KILL -- $groups -$$`
 
 // A family is a program and its descendants. They share a process group that a
 // guard leads, so the group's id cannot be reused until the guard is waited for.
@@ -28,7 +40,7 @@ func command(ctx context.Context, path string, args []string) (*exec.Cmd, error)
 }
 
 func startFamily(cmd *exec.Cmd, runID string) (*family, error) {
-	guard := exec.CommandContext(context.Background(), "/bin/sh", "-c", guardScript)
+	guard := exec.CommandContext(context.Background(), "/bin/sh", "-c", guardScript, "guard", fmt.Sprint(grace.Seconds()))
 	guard.Dir, guard.Env = "/", []string{"PATH=/usr/bin:/bin"}
 	guard.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	// The hub's end stays open, held by guard, until guard.Wait.

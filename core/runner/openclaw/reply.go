@@ -43,11 +43,11 @@ type accounts struct {
 }
 
 func (r reply) outcome() worker.Outcome {
-	used := r.accounts
+	used, final, failure := r.accounts, r.Final, r.Error.Message
 	if r.Result != nil {
-		used, r.Error = r.Result.Meta.Accounts, cmp.Or(r.Error, r.Result.Meta.Error)
+		used, failure = r.Result.Meta.Accounts, cmp.Or(failure, r.Result.Meta.Error.Message)
 		if n := len(r.Result.Payloads); n > 0 {
-			r.Final = r.Result.Payloads[n-1].Text
+			final = r.Result.Payloads[n-1].Text
 		}
 	}
 	out := worker.Outcome{Usage: graph.Usage{
@@ -57,11 +57,11 @@ func (r reply) outcome() worker.Outcome {
 	if used.Model != "" {
 		out.Model = used.Provider + "/" + used.Model
 	}
-	if r.Status == "ok" && r.Error.Message == "" {
-		out.Final = r.Final
+	if r.Status == "ok" && failure == "" {
+		out.Final = final
 		return out
 	}
-	out.Failure = "OpenClaw failed: " + cmp.Or(r.Error.Message, r.Final, r.Status, "it gave no reason")
+	out.Failure = "OpenClaw failed: " + cmp.Or(failure, final, r.Status, "it gave no reason")
 	out.Permanent = runner.Refused(out.Failure)
 	return out
 }
