@@ -101,8 +101,8 @@ func (s *Service) commitFiles(ctx context.Context, run *graph.Entity) (*graph.En
 
 // firstCheckpoint returns the commit from before a run and those that it carries on.
 func firstCheckpoint(v *store.View, run *graph.Entity) (commit string, err error) {
-	for {
-		if len(run.Run.Checkpoints) > 0 {
+	for dir := run.Run.Dir; ; {
+		if len(run.Run.Checkpoints) > 0 && run.Run.Dir == dir {
 			commit = run.Run.Checkpoints[0].Commit
 		}
 		if run.Run.Follows == "" {

@@ -436,3 +436,18 @@ func TestAHugeLogKeepsItsStartAndItsEnd(t *testing.T) {
 		t.Errorf("the log starts %.20q and ends at %d", start.Text, end.Next)
 	}
 }
+
+func TestATaskThatIsGivenARepositoryLaterWorksThere(t *testing.T) {
+	r := newRig(t, say(`{"status":"blocked","summary":"There is no code here"}`))
+	task := r.Add(graph.Task, "Fix it", nil)
+	r.play(task)
+	r.waiting(task, "It is blocked: There is no code here.")
+
+	r.follow(succeed)
+	repository := r.repository()
+	r.Must(work.Update, work.UpdateInput{ID: task.ID, RepositoryID: &repository.ID, Status: graph.Todo})
+	run := r.awaitRuns(graph.AwaitingInput, graph.Completed)[1].Run
+	if files := git(t, repository.URL, "ls-tree", "--name-only", run.Run.Branch); files != run.ID+".txt\n" || r.started(2).Session != "" {
+		t.Errorf("its branch holds %q, and it resumed %q", files, r.started(2).Session)
+	}
+}

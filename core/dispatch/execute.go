@@ -117,6 +117,9 @@ func (s *Service) prepareTree(ctx context.Context, ses *session) error {
 	if err != nil {
 		return err
 	}
+	if tree.Dir != ses.run.Run.Dir {
+		return errors.New("its repository changed just as it started")
+	}
 	if err := s.Trees.Prepare(ctx, tree); err != nil {
 		return err
 	}
@@ -124,15 +127,24 @@ func (s *Service) prepareTree(ctx context.Context, ses *session) error {
 	return err
 }
 
+// dirOf names the repository too, so that a task that is given one, or another,
+// gets a new folder and keeps the old.
+func (s *Service) dirOf(p *place, task *graph.Entity) string {
+	if id := p.repository(task); id != "" {
+		return s.Data.WorkTree(task.ID + "_" + id[:graph.MinIDPrefix])
+	}
+	return s.Data.WorkTree(task.ID)
+}
+
 // treeOf says where a task is worked on. It builds on the work it depends on,
 // and on its subtasks.
 func (s *Service) treeOf(v *store.View, task *graph.Entity) (tree worker.Tree, err error) {
-	tree = worker.Tree{Dir: s.Data.WorkTree(task.ID), Branch: branchOf(task)}
 	p, err := newPlaces(v).of(task.WorkspaceID, task.ParentID)
 	if err != nil {
 		return tree, err
 	}
-	id := inherited(p, task.RepositoryID, func(e *graph.Entity) string { return e.RepositoryID })
+	tree = worker.Tree{Dir: s.dirOf(p, task), Branch: branchOf(task)}
+	id := p.repository(task)
 	if id == "" {
 		return tree, nil
 	}

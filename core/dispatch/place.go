@@ -79,6 +79,10 @@ func (p *place) level(own graph.Level) graph.Level {
 	return cmp.Or(inherited(p, own, func(e *graph.Entity) graph.Level { return e.Level }), graph.Manual)
 }
 
+func (p *place) repository(task *graph.Entity) string {
+	return inherited(p, task.RepositoryID, func(e *graph.Entity) string { return e.RepositoryID })
+}
+
 // lane is the group whose tasks supervised autopilot takes one at a time.
 func (p *place) lane() *graph.Entity {
 	return cmp.Or(p.workstream, p.initiative, p.above[len(p.above)-1])

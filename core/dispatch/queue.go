@@ -2,13 +2,13 @@ package dispatch
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"orghub/core/fault"
 	"orghub/core/graph"
 	"orghub/core/op"
 	"orghub/core/store"
-	"orghub/core/work"
 )
 
 // An order is the owner's changes to a workspace's queue.
@@ -169,11 +169,31 @@ func removedTasks(v *store.View, workspace string) (tasks []*graph.Entity, err e
 // whyWaiting never says nothing.
 func (s *Service) whyWaiting(v *store.View, b *board, k candidate) (string, error) {
 	if len(k.task.Waits) > 0 && !b.stopped {
-		named, err := conflictOf(work.CheckLevel(v, k.task))
-		return sentence(named), err
+		return describeWaits(v, k.task.Waits)
 	}
 	setback, _ := s.setbackOf(k.task)
 	return cmp.Or(s.obstacle(b, k), setback, "It waits its turn."), nil
+}
+
+// describeWaits names the first thing that a task waits for, in words for the owner.
+func describeWaits(v *store.View, waits []graph.Wait) (string, error) {
+	e, err := v.Get(waits[0].ID)
+	if err != nil {
+		return "", err
+	}
+	text := "It waits for " + e.Name()
+	switch title := graph.Clip(e.Title, 120); {
+	case e.Type == graph.Decision:
+		text = "It waits for your answer to “" + title + "”"
+	case e.Type == graph.Blocker:
+		text = "It is blocked: " + title
+	case waits[0].Stuck:
+		text += ", which was cancelled or archived"
+	}
+	if len(waits) > 1 {
+		text += fmt.Sprintf(", and for %d more", len(waits)-1)
+	}
+	return sentence(text), nil
 }
 
 func (s *Service) arrange(c *op.Call, in ArrangeInput) (struct{}, error) {

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"orghub/core/dispatch/worker"
 	"orghub/core/fault"
@@ -42,12 +43,15 @@ func (s *Service) tidy(c *op.Call, _ op.InWorkspace) (page op.Page[Tidied], err 
 		return page, err
 	}
 	for _, folder := range folders {
-		// Whatever is not named after a task is git's own.
-		tree, err := s.Store.Read(func(v *store.View) (worker.Tree, error) { return s.finishedTree(v, c.Workspace, folder.Name()) })
-		if err == nil && tree.Dir == "" {
+		if strings.Contains(folder.Name(), ".") {
+			continue // git's own, beside a tree
+		}
+		taskID, _, _ := strings.Cut(folder.Name(), "_")
+		tidied := Tidied{Dir: s.Data.WorkTree(folder.Name())}
+		tree, err := s.Store.Read(func(v *store.View) (worker.Tree, error) { return s.finishedTree(v, c.Workspace, taskID) })
+		if err == nil && tree.Dir != tidied.Dir {
 			continue
 		}
-		tidied := Tidied{Dir: s.Data.WorkTree(folder.Name())}
 		if err == nil {
 			tidied.KeptBecause, err = s.Trees.Remove(c.Ctx, tree)
 		}

@@ -101,7 +101,8 @@ func (s *Service) start(c *op.Call, tx *store.Tx, b *board, seen candidate) (*se
 	if job.Runtime, err = s.chooseRuntime(c, b, route.Runtime, previous); err != nil {
 		return nil, err
 	}
-	if previous != nil && previous.Status != graph.RunFailed && previous.Run.Runtime == job.Runtime && !b.settings.FreshSessions {
+	if previous != nil && previous.Status != graph.RunFailed && previous.Run.Runtime == job.Runtime &&
+		previous.Run.Dir == s.dirOf(k.place, k.task) && !b.settings.FreshSessions {
 		job.Session, job.SessionUsage = previous.Run.Session, addUsage(previous.Run.SessionUsage, previous.Run.Usage)
 	}
 
@@ -109,7 +110,7 @@ func (s *Service) start(c *op.Call, tx *store.Tx, b *board, seen candidate) (*se
 		run.Assignee = "orgx-" + domainOf(run, k.task)
 	}
 	run.Status, job.Tier, job.Model = graph.Running, string(route.Tier), route.Model
-	job.StartedAt, job.InitiativeID, job.Dir = tx.Now(), idOf(k.place.initiative), s.Data.WorkTree(k.task.ID)
+	job.StartedAt, job.InitiativeID, job.Dir = tx.Now(), idOf(k.place.initiative), s.dirOf(k.place, k.task)
 	job.Branch = branchOf(k.task)
 	if err := s.reserve(tx, b, run); err != nil {
 		return nil, err

@@ -57,7 +57,7 @@ func (d DataDir) Log() string { return d.join("hub.log") }
 func (d DataDir) Plugins() string { return d.join("plugins") }
 
 // WorkTree is the folder in which a task's runs work.
-func (d DataDir) WorkTree(taskID string) string { return filepath.Join(d.WorkTrees(), taskID) }
+func (d DataDir) WorkTree(name string) string { return filepath.Join(d.WorkTrees(), name) }
 
 // WorkTrees holds every WorkTree.
 func (d DataDir) WorkTrees() string { return d.join("work") }
