@@ -92,11 +92,12 @@ func (s *Service) commitFiles(ctx context.Context, run *graph.Entity) (*graph.En
 	if len(diff.Files) == 0 {
 		return nil, nil
 	}
-	body := fmt.Sprintf("Commit `%s` in `%s`:\n\n```\n", head, job.Dir)
+	var body strings.Builder
+	body.WriteString(fmt.Sprintf("Commit `%s` in `%s`:\n\n```\n", head, job.Dir))
 	for _, f := range diff.Files[:min(len(diff.Files), 50)] {
-		body += fmt.Sprintf("%s +%d -%d\n", strings.ToValidUTF8(graph.OneLine(f.Path), "?"), f.Added, f.Removed)
+		body.WriteString(fmt.Sprintf("%s +%d -%d\n", strings.ToValidUTF8(graph.OneLine(f.Path), "?"), f.Added, f.Removed))
 	}
-	return &graph.Entity{Type: graph.Artifact, Kind: "commit", Title: fmt.Sprintf("Commit %.8s on %s", head, job.Branch), Body: body + "```"}, nil
+	return &graph.Entity{Type: graph.Artifact, Kind: "commit", Title: fmt.Sprintf("Commit %.8s on %s", head, job.Branch), Body: body.String() + "```"}, nil
 }
 
 // firstCheckpoint returns the commit from before a run and those that it carries on.

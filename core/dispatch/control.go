@@ -39,7 +39,7 @@ func (s *Service) control(c *op.Call, in ControlInput) (out Controlled, err erro
 		}
 	}
 
-	update := work.UpdateInput{Target: op.Target{WorkspaceID: c.Workspace, ID: workOf(e)}}
+	update := work.UpdateInput{WorkspaceID: c.Workspace, ID: workOf(e)}
 	switch {
 	case in.Action == "pause" || in.Action == "resume":
 		update.Paused = new(in.Action == "pause")
