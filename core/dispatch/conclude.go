@@ -93,9 +93,9 @@ func (s *Service) commitFiles(ctx context.Context, run *graph.Entity) (*graph.En
 		return nil, nil
 	}
 	var body strings.Builder
-	body.WriteString(fmt.Sprintf("Commit `%s` in `%s`:\n\n```\n", head, job.Dir))
+	fmt.Fprintf(&body, "Commit `%s` in `%s`:\n\n```\n", head, job.Dir)
 	for _, f := range diff.Files[:min(len(diff.Files), 50)] {
-		body.WriteString(fmt.Sprintf("%s +%d -%d\n", strings.ToValidUTF8(graph.OneLine(f.Path), "?"), f.Added, f.Removed))
+		fmt.Fprintf(&body, "%s +%d -%d\n", strings.ToValidUTF8(graph.OneLine(f.Path), "?"), f.Added, f.Removed)
 	}
 	return &graph.Entity{Type: graph.Artifact, Kind: "commit", Title: fmt.Sprintf("Commit %.8s on %s", head, job.Branch), Body: body.String() + "```"}, nil
 }
