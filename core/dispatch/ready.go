@@ -8,8 +8,8 @@ import (
 	"orghub/core/store"
 )
 
-// readyTasks follows the log to keep, for each workspace that has autopilot on
-// somewhere, the tasks to do in queue order. Reading ten thousand of them from
+// readyTasks follows the log to keep, for each workspace that has used
+// autopilot, the tasks to do in queue order. Reading ten thousand of them from
 // the store at every change would take longer than a start may.
 type readyTasks struct {
 	seq   uint64
@@ -65,7 +65,6 @@ func (r *readyTasks) catchUp(v *store.View, seq uint64) error {
 func (r *readyTasks) in(v *store.View, workspace *graph.Entity) ([]readyTask, error) {
 	automated, err := v.First(workspace.ID, graph.Automated)
 	if err != nil || automated == nil && workspace.Level.Rank() <= graph.Manual.Rank() {
-		delete(r.lists, workspace.ID)
 		return nil, err
 	}
 	list, kept := r.lists[workspace.ID]

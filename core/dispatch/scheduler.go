@@ -16,6 +16,8 @@ const (
 	// lookAgain is how soon the scheduler looks again at what waits for the
 	// clock or the machine, which the log does not tell it about.
 	lookAgain = 5 * time.Second
+	// idleRest is the least time between passes while there is nothing to schedule.
+	idleRest = 30 * time.Millisecond
 	// maxTries bounds the starts that one pass attempts, and maxLaneTries those in one lane.
 	maxTries     = 40
 	maxLaneTries = 3
@@ -40,14 +42,14 @@ func (s *Service) Run(ctx context.Context) error {
 			close(nudged)
 		}
 		// A burst of writes must not keep the scheduler busy.
-		rest := max(10*time.Millisecond, 2*time.Since(began))
+		rest := 10 * time.Millisecond
 		var due <-chan time.Time
 		if next > 0 {
-			due, rest = time.After(next), min(rest, 20*time.Millisecond)
-		} else {
-			rest *= 3
+			due = time.After(next)
+		} else if len(s.ready.lists) == 0 {
+			rest = min(max(idleRest, 5*time.Since(began)), time.Second)
 		}
-		nudged = s.await(ctx, changed, due, time.After(min(rest, time.Second)))
+		nudged = s.await(ctx, changed, due, time.After(rest))
 	}
 	return nil
 }
@@ -180,7 +182,7 @@ func (s *Service) pass(ctx context.Context) (next time.Duration, err error) {
 	if err != nil {
 		return 0, err
 	}
-	if len(b.sessions) > 0 || len(candidates) > 0 || len(s.ready.lists) > 0 {
+	if len(b.sessions) > 0 || len(candidates) > 0 {
 		next = lookAgain
 	}
 
