@@ -83,9 +83,9 @@ func (b *batch) charge(job *graph.Job) {
 
 func (b *batch) follow(ctx context.Context, slice dispatch.Slice) error {
 	b.name, b.tasks, b.shown, b.lastBeat = slice.Name, slice.Tasks, map[string]graph.Status{}, time.Now()
-	b.t.warn("Job %s: queued %s of %s.", b.name, count(len(slice.Tasks), "task"), b.initiative.Name())
+	b.t.warn("Job %s: queued %s of %s.", b.name, graph.Count(len(slice.Tasks), "task"), b.initiative.Name())
 	if slice.LeftOut > 0 {
-		b.t.warn("Left out %s; see --max-tasks.", count(slice.LeftOut, "more task"))
+		b.t.warn("Left out %s; see --max-tasks.", graph.Count(slice.LeftOut, "more task"))
 	}
 	views, err := b.await(ctx)
 	if err != nil {
@@ -182,7 +182,7 @@ func (b *batch) printProgress(views []dispatch.RunView) {
 }
 
 func (b *batch) printReport(r batchReport) {
-	b.t.say("Finished %d of %s, for %s.", r.Finished, count(r.Total, "task"), spent(r.Used))
+	b.t.say("Finished %d of %s, for %s.", r.Finished, graph.Count(r.Total, "task"), spent(r.Used))
 	if r.Finished == r.Total {
 		return
 	}

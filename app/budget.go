@@ -145,7 +145,7 @@ func (t *terminal) configure(ctx context.Context, value string, find func(*dispa
 
 // spent never passes unpriced runs off as free.
 func spent(used dispatch.Used) string {
-	text := dollars(used.USD) + " in " + count(used.Runs, "run")
+	text := dollars(used.USD) + " in " + graph.Count(used.Runs, "run")
 	if used.UnpricedRuns > 0 {
 		text += fmt.Sprintf(" (%d unpriced)", used.UnpricedRuns)
 	}

@@ -109,10 +109,3 @@ func dollars(usd float64) string {
 	}
 	return fmt.Sprintf("$%.2f", usd)
 }
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

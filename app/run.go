@@ -74,7 +74,7 @@ func (t *terminal) printSlice(slice dispatch.Slice) {
 		t.say("There is no open task to run.")
 	}
 	if slice.LeftOut > 0 {
-		t.say("Left out %s; see --max-tasks.", count(slice.LeftOut, "more task"))
+		t.say("Left out %s; see --max-tasks.", graph.Count(slice.LeftOut, "more task"))
 	}
 }
 
@@ -273,7 +273,7 @@ func runControl(t *terminal, action, short string) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		name, stopped := done.Entity.Name(), count(done.Runs, "run")
+		name, stopped := done.Entity.Name(), graph.Count(done.Runs, "run")
 		return t.show(done, func() {
 			switch action {
 			case "pause":
@@ -283,7 +283,7 @@ func runControl(t *terminal, action, short string) *cobra.Command {
 			case "cancel":
 				t.say("Cancelled %s, and stopped %s.", name, stopped)
 			case "retry":
-				t.say("Queued %s again.", count(done.Tasks, "task"))
+				t.say("Queued %s again.", graph.Count(done.Tasks, "task"))
 			}
 		})
 	})

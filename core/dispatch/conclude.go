@@ -239,7 +239,7 @@ func (s *Service) whatFollows(c *op.Call, tx *store.Tx, run, task *graph.Entity,
 	case run.Status == graph.Completed || task.Status.Closed() || task.Archived:
 		return nil
 	case run.Status == graph.Cancelled:
-		return removed.Put(tx, removedKey(task), task.ID) // or autopilot would start it again at once
+		return takeOut(tx, task.WorkspaceID, task.ID) // or autopilot would start it again at once
 	case end.Halt.AtCap:
 		return s.giveUp(c, tx, run, "A run of “%s” reached its budget. Give it another?")
 	case run.Status != graph.RunFailed:
@@ -266,7 +266,7 @@ func followUp(tx *store.Tx, run *graph.Entity, trigger graph.Trigger, attempt in
 	if task.Assignee == "" {
 		next.Assignee = run.Assignee
 	}
-	removed.Delete(tx, removedKey(task))
+	putBack(tx, task)
 	return tx.Create(next)
 }
 
@@ -294,5 +294,5 @@ func (s *Service) Retry(_ *op.Call, tx *store.Tx, d *graph.Entity) error {
 	if d.Status == graph.Approved {
 		return followUp(tx, run, graph.ByPlay, 1, time.Time{})
 	}
-	return removed.Put(tx, d.WorkspaceID+"/"+d.ParentID, d.ParentID)
+	return takeOut(tx, d.WorkspaceID, d.ParentID)
 }

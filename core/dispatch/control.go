@@ -99,7 +99,7 @@ func (s *Service) cancelRun(c *op.Call, seen *graph.Entity) (stopping []*session
 		if status = run.Status; status != graph.Queued {
 			return nil
 		}
-		return cmp.Or(cancel(tx, run, "It was cancelled."), removed.Put(tx, run.WorkspaceID+"/"+run.ParentID, run.ParentID))
+		return cmp.Or(cancel(tx, run, "It was cancelled."), takeOut(tx, run.WorkspaceID, run.ParentID))
 	})
 	if err = cmp.Or(err, s.settle(c.Ctx)); err != nil || status == graph.Queued {
 		return nil, err

@@ -118,5 +118,5 @@ func latestRun(v *store.View, task *graph.Entity, statuses ...graph.Status) (*gr
 }
 
 func allWorkspaces(v *store.View) ([]*graph.Entity, error) {
-	return store.Take(v.All(store.Query{Types: []graph.Type{graph.Workspace}}), -1)
+	return store.Take(v.Workspaces(), -1)
 }

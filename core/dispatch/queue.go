@@ -24,7 +24,21 @@ const (
 	maxArranged = 240
 )
 
-func removedKey(task *graph.Entity) string { return task.WorkspaceID + "/" + task.ID }
+func removedKey(workspace, taskID string) string { return workspace + "/" + taskID }
+
+// takeOut keeps autopilot off a task until the owner plays or restores it.
+func takeOut(tx *store.Tx, workspace, taskID string) error {
+	return removed.Put(tx, removedKey(workspace, taskID), taskID)
+}
+
+func putBack(tx *store.Tx, task *graph.Entity) {
+	removed.Delete(tx, removedKey(task.WorkspaceID, task.ID))
+}
+
+func isTakenOut(v *store.View, task *graph.Entity) (bool, error) {
+	_, found, err := removed.Get(v, removedKey(task.WorkspaceID, task.ID))
+	return found, err
+}
 
 // places gives a negative place to what comes first, and a positive one to what comes last.
 func (o order) places() map[string]int {
@@ -132,7 +146,7 @@ func intended(v *store.View, workspace string, o order, limit int) ([]candidate,
 		listed[k.task.ID] = true
 	}
 	for _, task := range tasks {
-		_, gone, err := removed.Get(v, removedKey(task))
+		gone, err := isTakenOut(v, task)
 		if err != nil {
 			return nil, err
 		}
@@ -225,8 +239,8 @@ func rearrange(tx *store.Tx, workspace, action string, tasks []*graph.Entity) er
 		if !slices.Contains(ids, task.ID) {
 			ids = append(ids, task.ID)
 		}
-		if removed.Delete(tx, removedKey(task)); action == "remove" {
-			err = cmp.Or(err, removed.Put(tx, removedKey(task), task.ID), cancelQueued(tx, task, "It was removed from Next Up."))
+		if putBack(tx, task); action == "remove" {
+			err = cmp.Or(err, takeOut(tx, task.WorkspaceID, task.ID), cancelQueued(tx, task, "It was removed from Next Up."))
 		}
 	}
 	named := func(id string) bool { return slices.Contains(ids, id) }

@@ -154,9 +154,9 @@ func (s *Service) enqueue(c *op.Call, tx *store.Tx, task *graph.Entity, job grap
 		if err := s.unpauseLane(c, tx, p.lane().ID); err != nil {
 			return nil, err
 		}
-		removed.Delete(tx, removedKey(task))
+		putBack(tx, task)
 		s.reconsider()
-	} else if _, gone, err := removed.Get(tx.View, removedKey(task)); gone || err != nil {
+	} else if gone, err := isTakenOut(tx.View, task); gone || err != nil {
 		return nil, cmp.Or(err, error(c.NeedsHuman(task.ID, "%s was taken out of Next Up, so only the owner may run it", task.Name())))
 	}
 

@@ -283,7 +283,7 @@ func addAutopilot(ps places, b *board, workspace string, ready []readyTask, foun
 		if err != nil {
 			return nil, err
 		}
-		_, gone, err := removed.Get(ps.view, removedKey(task))
+		gone, err := isTakenOut(ps.view, task)
 		if err != nil {
 			return nil, err
 		}

@@ -144,7 +144,7 @@ func reread(v *store.View, seen candidate) (k candidate, err error) {
 	if k.run, err = latestRun(v, k.task, graph.Queued, graph.Running); err != nil {
 		return k, err
 	}
-	_, gone, err := removed.Get(v, removedKey(k.task))
+	gone, err := isTakenOut(v, k.task)
 	if err != nil {
 		return k, err
 	}

@@ -139,6 +139,14 @@ func copyOf[T any](p *T) *T {
 	return new(*p)
 }
 
+// Count says "1 task" or "2 tasks".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
 // Clip shortens text to at most limit characters, ending in an ellipsis if it cut.
 func Clip(text string, limit int) string {
 	count, cut := 0, 0

@@ -156,6 +156,11 @@ func (v *View) All(q Query) iter.Seq2[*graph.Entity, error] {
 	}
 }
 
+// Workspaces yields every workspace, newest first.
+func (v *View) Workspaces() iter.Seq2[*graph.Entity, error] {
+	return v.All(Query{Types: []graph.Type{graph.Workspace}})
+}
+
 // Newest returns the first q.Limit entities that a query selects.
 func (v *View) Newest(q Query) ([]*graph.Entity, error) { return Take(v.All(q), q.Limit) }
 

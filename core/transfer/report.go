@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+
+	"orghub/core/graph"
 )
 
 // maxRemarks bounds each list of a report. The rest are counted.
@@ -47,7 +49,7 @@ func (r *Report) remark(list *[]Remark, remark Remark) {
 // String is the report for a terminal.
 func (r Report) String() string {
 	lines := []string{
-		fmt.Sprintf("Read %s from %s", counted(r.Files, "file"), r.Path),
+		fmt.Sprintf("Read %s from %s", graph.Count(r.Files, "file"), r.Path),
 		fmt.Sprintf("Notes: %d created, %d updated, %d unchanged, %d archived", r.Created, r.Updated, r.Unchanged, r.Archived),
 	}
 	if r.Kept > 0 {
@@ -63,7 +65,7 @@ func (r Report) String() string {
 		lines = append(lines, fmt.Sprintf("…and %d more; import a smaller folder to see them", r.MoreRemarks))
 	}
 	if r.OtherFiles > 0 {
-		lines = append(lines, fmt.Sprintf("Skipped %s: not Markdown", counted(r.OtherFiles, "other file")))
+		lines = append(lines, fmt.Sprintf("Skipped %s: not Markdown", graph.Count(r.OtherFiles, "other file")))
 	}
 	if r.DryRun {
 		lines = append(lines, "This was a dry run: nothing was changed.")
@@ -77,11 +79,4 @@ func (r Report) short(path string) string {
 		return filepath.Base(path)
 	}
 	return strings.TrimPrefix(path, r.Path+string(filepath.Separator))
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -189,7 +189,7 @@ func (s *Service) ExpireLeases(ctx context.Context) error {
 }
 
 func expiredLeases(v *store.View) (ids []string, err error) {
-	for workspace, err := range v.All(store.Query{Types: []graph.Type{graph.Workspace}}) {
+	for workspace, err := range v.Workspaces() {
 		if err != nil {
 			return nil, err
 		}

@@ -123,7 +123,7 @@ func listPending(s *bridge.Session, a decideArgs) (reply, error) {
 			})
 		}
 	}
-	message := count(len(pending), "pending decision") + "."
+	message := graph.Count(len(pending), "pending decision") + "."
 	if len(pending) > len(shown) || more != "" {
 		message = fmt.Sprintf("The newest %d of at least %s orgx_search with type decision and status pending pages through them.", len(shown), message)
 	}

@@ -82,7 +82,7 @@ func contextPack(around *work.Surroundings) object {
 	for _, level := range around.Ancestors {
 		pack[string(nameOf(level.Type))] = brief(level)
 	}
-	summary := fmt.Sprintf("%s, waiting for %s.", count(len(around.Attached), "attachment"), count(len(around.Waits), "thing"))
+	summary := fmt.Sprintf("%s, waiting for %s.", graph.Count(len(around.Attached), "attachment"), graph.Count(len(around.Waits), "thing"))
 	if left > 0 || around.More {
 		summary += fmt.Sprintf(" At least %d neighbours are left out; list them with orgx_search, giving a type and this id as initiative_id.", left)
 	}

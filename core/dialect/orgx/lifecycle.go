@@ -5,6 +5,7 @@ import (
 
 	"orghub/core/bridge"
 	"orghub/core/dispatch"
+	"orghub/core/graph"
 	"orghub/core/op"
 )
 
@@ -27,7 +28,7 @@ func lifecycle(s *bridge.Session, a lifecycleArgs) (reply, error) {
 	}
 	e := done.Entity
 	return reply{
-		"message": fmt.Sprintf("%s is %s; it reached %s and %s.", e.Name(), statusOf(e), count(done.Tasks, "task"), count(done.Runs, "run")),
+		"message": fmt.Sprintf("%s is %s; it reached %s and %s.", e.Name(), statusOf(e), graph.Count(done.Tasks, "task"), graph.Count(done.Runs, "run")),
 		"ok":      true, "level": e.Type, "id": e.ID, "action": a.Action, "status": statusOf(e), "tasks": done.Tasks, "runs": done.Runs,
 	}, nil
 }

@@ -83,14 +83,6 @@ func keep(own metadata, arguments object) (metadata, error) {
 	return kept, nil
 }
 
-// count says "1 task" or "2 tasks".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // workspace is the id of the workspace that a call is about.
 func (c common) workspace(s *bridge.Session) string {
 	return cmp.Or(c.WorkspaceID, s.Caller.WorkspaceID)

@@ -70,7 +70,7 @@ func narrative(s *bridge.Session, a recommendArgs, nextAction string) (object, e
 	}
 	changed, proof := lines(digest.Finished, digest.Decisions), lines(digest.Proof)
 	headline := fmt.Sprintf("In the last %s: %d finished, %s made, %s of proof.",
-		period, digest.Finished.Count, count(digest.Decisions.Count, "decision"), count(digest.Proof.Count, "piece"))
+		period, digest.Finished.Count, graph.Count(digest.Decisions.Count, "decision"), graph.Count(digest.Proof.Count, "piece"))
 	if digest.Partial {
 		headline += " Only the newest changes were counted."
 	}

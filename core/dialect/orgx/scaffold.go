@@ -88,7 +88,7 @@ func scaffold(s *bridge.Session, a scaffoldArgs) (reply, error) {
 	}
 	if a.Mode == "draft" {
 		return reply{
-			"message": fmt.Sprintf("Nothing was created. Mode scaffold or launch would create %s.", count(len(o.nodes), "item")),
+			"message": fmt.Sprintf("Nothing was created. Mode scaffold or launch would create %s.", graph.Count(len(o.nodes), "item")),
 			"mode":    a.Mode, "hierarchy": o.tree(0, nil), "created_count": 0, "failed_count": 0,
 		}, nil
 	}
@@ -107,7 +107,7 @@ func scaffold(s *bridge.Session, a scaffoldArgs) (reply, error) {
 		refs[ref] = made.Refs[ref]
 	}
 	return reply{
-		"message": fmt.Sprintf("Created %s with %s. No agent was started.", initiative.Name(), count(initiative.Counts().Total, "task")),
+		"message": fmt.Sprintf("Created %s with %s. No agent was started.", initiative.Name(), graph.Count(initiative.Counts().Total, "task")),
 		"mode":    a.Mode, "initiative_id": initiative.ID, "hierarchy": o.tree(0, made.Items), "ref_map": refs,
 		"created_count": len(made.Items), "failed_count": 0, "idempotent_replay": s.Replayed, "live_url": s.Link(initiative.ID),
 	}, nil

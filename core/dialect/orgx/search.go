@@ -61,7 +61,7 @@ func search(s *bridge.Session, a searchArgs) (reply, error) {
 		return nil, err
 	}
 	out := reply{
-		"message": count(len(results), "result") + ". orgx_inspect gives the whole text of one.",
+		"message": graph.Count(len(results), "result") + ". orgx_inspect gives the whole text of one.",
 		"type":    cmp.Or(a.Type, "all"), "search_mode": mode, "query": a.Query, "count": len(results), "results": results,
 		"pagination": object{"limit": a.Limit, "offset": a.Offset, "has_more": next != nil, "next_cursor": next["cursor"]},
 		"next_call":  nil,

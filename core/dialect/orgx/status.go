@@ -102,7 +102,7 @@ func pulse(s *bridge.Session, a pulseArgs) (_ reply, err error) {
 	}
 	e, p := h.Entity, h.Entity.Counts()
 	return reply{
-		"message":       fmt.Sprintf("%s is %d%% complete, with health %d and %s.", e.Name(), h.Percent, h.Score, count(h.PendingDecisions, "pending decision")),
+		"message":       fmt.Sprintf("%s is %d%% complete, with health %d and %s.", e.Name(), h.Percent, h.Score, graph.Count(h.PendingDecisions, "pending decision")),
 		"initiative_id": e.ID, "name": e.Title, "status": statusOf(e), "health_score": h.Score, "progress_pct": h.Percent,
 		"workstreams": briefs(h.Workstreams), "milestones": briefs(h.Milestones), "blockers": briefs(h.Stuck), "pending_decisions": h.PendingDecisions,
 		"workstream_summary": summary, "recent_artifacts": briefs(h.Artifacts), "next_steps": steps,
