@@ -6,6 +6,9 @@ TOOLS        := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/orghub/golangci-lint-$(LI
 BIN          := build/bin/orghub
 DESKTOP_TAGS := desktop,production,webkit2_41
 
+# Keeps this folder's path out of the programs, so clones also share Go's build cache.
+export GOFLAGS := $(shell go env GOFLAGS) -trimpath
+
 # npm writes this file last, so it marks a finished install.
 INSTALLED := node_modules/.package-lock.json
 
