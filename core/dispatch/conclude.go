@@ -50,6 +50,9 @@ func (s *Service) conclude(ctx context.Context, runID string, end ending) error 
 	if err != nil || run.Status != graph.Running {
 		return err
 	}
+	if run.Run.Errand != "" {
+		return s.concludeErrand(ctx, run, end)
+	}
 	proof, failure := s.commitFiles(ctx, run)
 	var r report
 	switch {
@@ -62,11 +65,16 @@ func (s *Service) conclude(ctx context.Context, runID string, end ending) error 
 			failure = s.accept(ctx, run, r, proof)
 		}
 	}
-	if fault.Is(failure, fault.DiskFull) || fault.Is(failure, fault.Unavailable) {
+	if isPassing(failure) {
 		return failure
 	}
-	c := s.asHub(ctx, run.WorkspaceID)
+	c := s.Catalog.AsHub(ctx, run.WorkspaceID)
 	return c.Update(func(tx *store.Tx) error { return s.finish(c, tx, runID, end, r.Summary, failure) })
+}
+
+// isPassing reports whether a failure is the hub's own, and no fault of the run.
+func isPassing(err error) bool {
+	return fault.Is(err, fault.DiskFull) || fault.Is(err, fault.Unavailable)
 }
 
 // commitFiles commits the tree, and returns an artifact for it if the task's
@@ -213,7 +221,9 @@ func (s *Service) finish(c *op.Call, tx *store.Tx, runID string, end ending, sum
 		job.Session, job.SessionUsage = end.Session, graph.Usage{} // the runtime started afresh
 	}
 	switch {
-	case task.Status == graph.Done || task.Status == graph.InReview:
+	case job.Errand != "" && failure == nil && end.Halt.As == "":
+		run.Status = graph.Completed
+	case job.Errand == "" && (task.Status == graph.Done || task.Status == graph.InReview):
 		run.Status, job.Result = graph.Completed, cmp.Or(summary, "It finished its task.")
 	case end.Halt.As != "":
 		run.Status, job.Result = end.Halt.As, end.Halt.Reason
@@ -222,14 +232,19 @@ func (s *Service) finish(c *op.Call, tx *store.Tx, runID string, end ending, sum
 	default:
 		run.Status, job.Result = graph.RunFailed, sentence(cmp.Or(failure, errors.New("its task is not done")).Error())
 	}
-	job.Result = graph.Clip(strings.ToValidUTF8(job.Result, "?"), 4000)
-	if job.Degraded > 0 {
-		job.Result = degradedLabel + job.Result
-	}
+	job.Result = resultText(job, job.Result)
 	if err := errors.Join(tx.Save(run), charge(tx, run)); err != nil {
 		return err
 	}
 	return s.whatFollows(c, tx, run, task, end)
+}
+
+func resultText(job *graph.Job, text string) string {
+	text = graph.Clip(strings.ToValidUTF8(text, "?"), 4000)
+	if job.Degraded > 0 {
+		return degradedLabel + text
+	}
+	return text
 }
 
 func (s *Service) whatFollows(c *op.Call, tx *store.Tx, run, task *graph.Entity, end ending) error {
@@ -242,7 +257,7 @@ func (s *Service) whatFollows(c *op.Call, tx *store.Tx, run, task *graph.Entity,
 	switch {
 	case err != nil:
 		return err
-	case run.Status == graph.Completed && job.Trigger != graph.ByPlay && job.Level == graph.Supervised:
+	case run.Status == graph.Completed && job.Errand == "" && job.Trigger != graph.ByPlay && job.Level == graph.Supervised:
 		return s.pauseLane(c, tx, task)
 	case run.Status == graph.Completed || task.Status.Closed() || task.Archived:
 		return nil
@@ -273,9 +288,9 @@ func followUp(tx *store.Tx, run *graph.Entity, trigger graph.Trigger, attempt in
 		return err
 	}
 	job := run.Run
-	next := newRun(task, graph.Job{Trigger: trigger, Slice: job.Slice, Manner: job.Manner, Wanted: job.Wanted, Follows: run.ID, Attempt: attempt, NotBefore: notBefore})
+	next := newRun(task, graph.Job{Trigger: trigger, Slice: job.Slice, Errand: job.Errand, Manner: job.Manner, Wanted: job.Wanted, Follows: run.ID, Attempt: attempt, NotBefore: notBefore})
 	next.Body, next.Domain = run.Body, run.Domain
-	if task.Assignee == "" {
+	if task.Assignee == "" || job.Errand != "" {
 		next.Assignee = run.Assignee
 	}
 	putBack(tx, task)

@@ -173,7 +173,7 @@ func (s *Service) retry(c *op.Call, tasks []*graph.Entity) (queued int, err erro
 				return err
 			}
 			job := graph.Job{Trigger: graph.ByPlay, Slice: last.Run.Slice, Manner: last.Run.Manner}
-			if _, err := s.enqueue(c, tx, task, job, Wish{}, ""); err != nil {
+			if _, err := s.Enqueue(c, tx, task, job, Wish{}, ""); err != nil {
 				return err
 			}
 			queued++

@@ -62,6 +62,8 @@ type Parts struct {
 type Service struct {
 	Parts
 
+	errands map[string]errand
+
 	nudges chan chan struct{} // each asks for a pass, and is closed after it
 	ready  readyTasks         // the scheduler's goroutine alone uses it
 	busy   sync.WaitGroup     // the sessions
@@ -75,7 +77,7 @@ type Service struct {
 
 // New returns a scheduler. Nothing starts until Run is called.
 func New(parts Parts) *Service {
-	return &Service{Parts: parts, nudges: make(chan chan struct{}), sessions: map[string]*session{}, setbacks: map[string]setback{}}
+	return &Service{Parts: parts, errands: map[string]errand{}, nudges: make(chan chan struct{}), sessions: map[string]*session{}, setbacks: map[string]setback{}}
 }
 
 // Register adds the operations on runs to the catalog.
@@ -107,14 +109,13 @@ func (s *Service) Register(cat *op.Catalog) {
 	cat.Do(Tidy, s.tidy)
 }
 
-// asHub begins the scheduler's own work in a workspace.
-func (s *Service) asHub(ctx context.Context, workspace string) *op.Call {
-	return s.Catalog.Begin(ctx, op.Request{Caller: op.Caller{Actor: graph.TheHub, WorkspaceID: workspace}})
-}
-
 // callerOf is who a run is to the hub.
 func callerOf(run *graph.Entity) op.Caller {
-	return op.Caller{Kind: graph.ByAgent, Name: run.Assignee, WorkspaceID: run.WorkspaceID, Scopes: op.AllScopes, RunID: run.ID}
+	scopes := op.AllScopes
+	if run.Run.Errand != "" {
+		scopes = op.ReadScopes
+	}
+	return op.Caller{Kind: graph.ByAgent, Name: run.Assignee, WorkspaceID: run.WorkspaceID, Scopes: scopes, RunID: run.ID}
 }
 
 func runsQuery(workspace, taskID string, limit int, statuses ...graph.Status) store.Query {

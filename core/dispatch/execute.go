@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"cmp"
 	"context"
 	"encoding/json/v2"
 	"errors"
@@ -99,7 +100,7 @@ func (s *Service) work(ctx context.Context, ses *session, deadline time.Duration
 	}
 	return s.Runtimes[job.Runtime].Run(ctx, worker.Job{
 		RunID: run.ID, Setup: ses.settings.Runtimes[job.Runtime], Agent: run.Assignee, Dir: job.Dir, State: state,
-		Prompt: brief.prompt, Schema: []byte(reportSchema), Tier: job.Tier, Model: job.Model, Session: job.Session, Earlier: job.SessionUsage,
+		Prompt: brief.prompt, Schema: []byte(cmp.Or(s.errands[job.Errand].Schema, reportSchema)), Tier: job.Tier, Model: job.Model, Session: job.Session, Earlier: job.SessionUsage,
 		MCPURL: s.MCPURL, Token: token, Private: []string{s.Data.HubFile(), s.Data.Store()}, MaxCostUSD: job.MaxCostUSD, Deadline: deadline,
 		Env: []string{
 			"ORGX_RUN_ID=" + run.ID, "ORGX_TASK_ID=" + run.ParentID, "ORGX_INITIATIVE_ID=" + job.InitiativeID,

@@ -42,8 +42,6 @@ func (b *briefing) section(heading string, parts ...string) {
 	}
 }
 
-func quoted(lead, text string, limit int) string { return team.Quoted(lead, text, limit) }
-
 func from(e *graph.Entity) string {
 	if e.IsRule() || e.AuthorKind == graph.ByOwner && e.Type != graph.Note {
 		return "From the owner, to be followed:"
@@ -64,30 +62,57 @@ func (s *Service) brief(ctx context.Context, ses *session) (b briefing, err erro
 	if err != nil {
 		return b, err
 	}
+	lead, finish := s.addWork, howToFinish
+	if name := ses.run.Run.Errand; name != "" {
+		lead, finish = s.addErrand, howToAnswer+s.errands[name].Schema
+	}
 	err = s.Store.View(func(v *store.View) error {
-		comments, err := b.addHandoffs(v, ses.task)
-		if err != nil {
-			return err
-		}
-		b.addTask(ses)
-		if err := b.addPlace(v, ses.run); err != nil {
-			return err
-		}
-		domain := domainOf(ses.run, ses.task)
-		skill, err := s.skill(v, ses.task.WorkspaceID, domain)
-		if err != nil {
-			return err
-		}
-		b.section("How "+domain+" work is done here", skill)
-		if err := b.addHistory(v, ses, comments); err != nil {
+		if err := lead(v, &b, ses); err != nil {
 			return err
 		}
 		b.prompt += strings.ReplaceAll("\n"+standing.Text, "\n#", "\n##")[1:] + "\n"
 		return b.addMemory(v, ses.task, slices.DeleteFunc(found.Results, func(r memory.Result) bool { return r.Rule && standing.Holds(r.ID) }))
 	})
-	b.section("How to finish", howToFinish)
+	b.section("How to finish", finish)
 	return b, err
 }
+
+func (s *Service) addWork(v *store.View, b *briefing, ses *session) error {
+	comments, err := b.addHandoffs(v, ses.task)
+	if err != nil {
+		return err
+	}
+	b.addTask(ses)
+	if err := b.addPlace(v, ses.run); err != nil {
+		return err
+	}
+	domain := domainOf(ses.run, ses.task)
+	skill, err := s.skill(v, ses.task.WorkspaceID, domain)
+	if err != nil {
+		return err
+	}
+	b.section("How "+domain+" work is done here", skill)
+	return b.addHistory(v, ses, comments)
+}
+
+func (s *Service) addErrand(v *store.View, b *briefing, ses *session) error {
+	e, known := s.errands[ses.run.Run.Errand]
+	if !known {
+		return fmt.Errorf("there is no errand %q", ses.run.Run.Errand)
+	}
+	text, err := e.Prompt(v, ses.run, ses.task)
+	if err != nil {
+		return err
+	}
+	b.section("Your errand", text)
+	return b.addPlace(v, ses.run)
+}
+
+const howToAnswer = `Read what you need, and change nothing: your edits are dropped when you end.
+
+End with one JSON object and nothing after it, by this schema:
+
+`
 
 func repositoryOf(ses *session) string {
 	return inherited(ses.place, ses.task.RepositoryID, func(e *graph.Entity) string { return e.RepositoryID })
@@ -101,7 +126,7 @@ func (b *briefing) addHandoffs(v *store.View, task *graph.Entity) (comments []st
 	}
 	var handoffs []string
 	for _, e := range slices.Backward(newest) {
-		text := quoted(from(e), cmp.Or(e.Body, e.Title), maxItemChars)
+		text := team.Quoted(from(e), cmp.Or(e.Body, e.Title), maxItemChars)
 		if e.Kind != KindHandoff {
 			comments = append(comments, text)
 		} else if given, _, err := delivered.Get(v, e.ID); err != nil {
@@ -118,13 +143,13 @@ func (b *briefing) addTask(ses *session) {
 	task := ses.task
 	var partOf []string
 	for _, level := range ses.place.above[:len(ses.place.above)-1] {
-		partOf = append(partOf, quoted("Part of the "+string(level.Type)+":", level.Title+"\n"+level.Body, 500))
+		partOf = append(partOf, team.Quoted("Part of the "+string(level.Type)+":", level.Title+"\n"+level.Body, 500))
 	}
 	b.section("Your task", slices.Concat([]string{
 		fmt.Sprintf("You are %s, working unattended on task %s (%s) in the current folder. Do this task and no other.", ses.run.Assignee, task.Ref(), task.ID),
-		quoted("", task.Title+"\n"+task.Body, maxTaskChars),
-		quoted("It is done when:", task.DoneWhen, graph.MaxAnswer),
-		quoted("Instructions for this run:", ses.run.Body, maxTaskChars),
+		team.Quoted("", task.Title+"\n"+task.Body, maxTaskChars),
+		team.Quoted("It is done when:", task.DoneWhen, graph.MaxAnswer),
+		team.Quoted("Instructions for this run:", ses.run.Body, maxTaskChars),
 	}, partOf)...)
 }
 
@@ -132,26 +157,26 @@ func (b *briefing) addHistory(v *store.View, ses *session, comments []string) er
 	task := ses.task
 	var earlier, answers []string
 	if p := ses.previous; p != nil {
-		earlier = append(earlier, quoted(fmt.Sprintf("The last run of this task ended as %s. Its files are still here. Carry on from them.", p.Status), p.Run.Result, maxItemChars))
+		earlier = append(earlier, team.Quoted(fmt.Sprintf("The last run of this task ended as %s. Its files are still here. Carry on from them.", p.Status), p.Run.Result, maxItemChars))
 	}
 	for _, id := range task.DependsOn[:min(len(task.DependsOn), maxPromptItems)] {
 		dependency, err := v.Get(id)
 		if err != nil {
 			return err
 		}
-		run, err := latestRun(v, dependency, graph.Completed)
+		run, err := latestWork(v, dependency, graph.Completed)
 		if err != nil {
 			return err
 		}
 		if run != nil {
-			earlier = append(earlier, quoted(fmt.Sprintf("It follows %s, done in %s:", dependency.Name(), run.Run.Dir), run.Run.Result, maxItemChars))
+			earlier = append(earlier, team.Quoted(fmt.Sprintf("It follows %s, done in %s:", dependency.Name(), run.Run.Dir), run.Run.Result, maxItemChars))
 		}
 	}
 	decisions, err := v.Newest(store.Query{
 		Workspace: task.WorkspaceID, Parent: task.ID, Types: []graph.Type{graph.Decision}, Statuses: []graph.Status{graph.Approved, graph.Declined}, Limit: maxPromptItems,
 	})
 	for _, d := range slices.Backward(decisions) {
-		answers = append(answers, quoted("", decision.Outcome(d), maxItemChars))
+		answers = append(answers, team.Quoted("", decision.Outcome(d), maxItemChars))
 	}
 	b.section("Earlier work", earlier...)
 	b.section("The owner's answers", answers...)
@@ -173,7 +198,7 @@ func (b *briefing) addMemory(v *store.View, task *graph.Entity, found []memory.R
 		if q := e.Decision; q != nil && e.Status != graph.Recorded {
 			text = fmt.Sprintf("%s\nThe owner %s it. %s %s", e.Title, e.Status, q.Answer, q.Note)
 		}
-		memories = append(memories, quoted(from(e), text, maxItemChars/2))
+		memories = append(memories, team.Quoted(from(e), text, maxItemChars/2))
 	}
 	b.section("From the company's memory", memories...)
 	return nil

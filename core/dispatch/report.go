@@ -58,10 +58,9 @@ const (
 	maxFalseStarts = 200
 )
 
-// parseReport finds the last JSON object with a status, which may be fenced or follow prose.
-func parseReport(message string) (r report, err error) {
+// lastObject finds the last JSON object that has a key. It may be fenced or follow prose.
+func lastObject(message, key string) (last jsontext.Value, _ error) {
 	rest := message[max(len(message)-maxReportBytes, 0):]
-	var last jsontext.Value
 	for misses := 0; misses < maxFalseStarts; {
 		start := strings.IndexByte(rest, '{')
 		if start < 0 {
@@ -74,18 +73,24 @@ func parseReport(message string) (r report, err error) {
 			}
 			continue
 		}
-		var has struct {
-			Status jsontext.Value `json:"status"`
-		}
-		if rest = rest[start+len(value):]; json.Unmarshal(value, &has) == nil && has.Status != nil {
+		var has map[string]jsontext.Value
+		if rest = rest[start+len(value):]; json.Unmarshal(value, &has) == nil && has[key] != nil {
 			last = value
 		}
 	}
 	switch {
 	case strings.TrimSpace(message) == "":
-		return r, errors.New("it ended without a report")
+		return nil, errors.New("it ended without a report")
 	case last == nil:
-		return r, fmt.Errorf("it ended without a report, saying: %s", graph.Clip(graph.OneLine(message), 300))
+		return nil, fmt.Errorf("it ended without a report, saying: %s", graph.Clip(graph.OneLine(message), 300))
+	}
+	return last, nil
+}
+
+func parseReport(message string) (r report, err error) {
+	last, err := lastObject(message, "status")
+	if err != nil {
+		return r, err
 	}
 	if err := json.Unmarshal(last, &r); err != nil {
 		return r, fmt.Errorf("its report is malformed: %w", err)

@@ -129,12 +129,7 @@ func (s *Service) request(c *op.Call, tx *store.Tx, in RequestInput) (*graph.Ent
 	if c.IsOwner() {
 		job.Trigger, job.Concurrency, job.Slice = graph.ByPlay, 1, newSliceName()
 	}
-	return s.enqueue(c, tx, task, job, in.Wish, in.Instructions)
-}
-
-// Enqueue queues a run of a task, unless it has one queued or under way.
-func (s *Service) Enqueue(c *op.Call, tx *store.Tx, task *graph.Entity, trigger graph.Trigger) (*graph.Entity, error) {
-	return s.enqueue(c, tx, task, graph.Job{Trigger: trigger}, Wish{}, "")
+	return s.Enqueue(c, tx, task, job, in.Wish, in.Instructions)
 }
 
 func newRun(task *graph.Entity, job graph.Job) *graph.Entity {
@@ -142,7 +137,9 @@ func newRun(task *graph.Entity, job graph.Job) *graph.Entity {
 	return &graph.Entity{Type: graph.Run, WorkspaceID: task.WorkspaceID, ParentID: task.ID, Title: task.Title, Run: &job}
 }
 
-func (s *Service) enqueue(c *op.Call, tx *store.Tx, task *graph.Entity, job graph.Job, wish Wish, instructions string) (*graph.Entity, error) {
+// Enqueue queues a run of a task. A task has one at a time, so one that is queued or
+// under way is returned instead.
+func (s *Service) Enqueue(c *op.Call, tx *store.Tx, task *graph.Entity, job graph.Job, wish Wish, instructions string) (*graph.Entity, error) {
 	if wish.Runtime != "" && s.Runtimes[wish.Runtime] == nil {
 		_, problem := s.locate(Settings{}, wish.Runtime)
 		return nil, fault.Invalid("runtime", "is wrong. %s", problem)
@@ -206,7 +203,7 @@ func (s *Service) play(c *op.Call, tx *store.Tx, in PlayInput) (out Slice, err e
 		if task, err = s.clearForPlay(c, tx, task.ID, in); err != nil {
 			return out, err
 		}
-		run, err := s.enqueue(c, tx, task, graph.Job{Trigger: graph.ByPlay, Slice: out.Name, Manner: in.Manner}, in.Wish, in.Instructions)
+		run, err := s.Enqueue(c, tx, task, graph.Job{Trigger: graph.ByPlay, Slice: out.Name, Manner: in.Manner}, in.Wish, in.Instructions)
 		if err != nil {
 			return out, err
 		}

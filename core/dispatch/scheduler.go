@@ -204,7 +204,7 @@ func (s *Service) pass(ctx context.Context) (next time.Duration, err error) {
 			next = min(next, wait)
 		}
 		if k.run != nil && (k.task.Status.Closed() || k.task.Archived) {
-			err = errors.Join(err, s.asHub(ctx, k.run.WorkspaceID).Update(func(tx *store.Tx) error {
+			err = errors.Join(err, s.Catalog.AsHub(ctx, k.run.WorkspaceID).Update(func(tx *store.Tx) error {
 				return cancelQueued(tx, k.task, "Its task no longer needs it.")
 			}))
 			continue

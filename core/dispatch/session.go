@@ -211,6 +211,7 @@ func (ses *session) reasonToHalt(b *board, task *graph.Entity, above []*graph.En
 	switch {
 	case b.stopped:
 		return errStopped
+	case ses.run.Run.Errand != "": // it holds no lease
 	case task.Status == graph.Done || task.Status == graph.InReview:
 		if ses.closedAt = cmp.Or(ses.closedAt, b.now); b.now.Sub(ses.closedAt) > closingGrace {
 			return halt{As: graph.Cancelled, Reason: "It went on after its task was finished."}

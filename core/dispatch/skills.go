@@ -30,7 +30,7 @@ func domainOf(run, task *graph.Entity) string {
 func (s *Service) skill(v *store.View, workspace, domain string) (string, error) {
 	text, pulled, err := team.PackSkill(s.CloudSkill).Skill(v, workspace, domain)
 	if pulled {
-		text = quoted("From the company's skill pack in OrgX:", text, maxTaskChars)
+		text = team.Quoted("From the company's skill pack in OrgX:", text, maxTaskChars)
 	}
 	return text, err
 }

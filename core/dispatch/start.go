@@ -35,7 +35,7 @@ func (h *holdup) Error() string { return h.reason }
 // tryToStart takes a candidate through the guard. Play, autopilot, an agent's
 // request and a routine all come through here.
 func (s *Service) tryToStart(ctx context.Context, b *board, k candidate) error {
-	c, round := s.asHub(ctx, k.task.WorkspaceID), s.reconsidered.Load()
+	c, round := s.Catalog.AsHub(ctx, k.task.WorkspaceID), s.reconsidered.Load()
 	var ses *session
 	var cloud *sdk.Cloud
 	err := c.Update(func(tx *store.Tx) (err error) {
@@ -144,7 +144,9 @@ func (s *Service) start(c *op.Call, tx *store.Tx, b *board, seen candidate, clou
 	if err := save(run); err != nil {
 		return nil, err
 	}
-	err = s.Work.Lend(tx, k.task.ID, graph.Lease{Holder: run.Assignee, RunID: run.ID, Since: tx.Now(), ExpiresAt: tx.Now().Add(deadlineOf(b.settings, job))})
+	if job.Errand == "" {
+		err = s.Work.Lend(tx, k.task.ID, graph.Lease{Holder: run.Assignee, RunID: run.ID, Since: tx.Now(), ExpiresAt: tx.Now().Add(deadlineOf(b.settings, job))})
+	}
 	return newSession(run, k, previous, b.settings), err
 }
 

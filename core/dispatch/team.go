@@ -177,7 +177,7 @@ func (b *briefing) addPlace(v *store.View, run *graph.Entity) error {
 	if err != nil {
 		return err
 	}
-	b.section("The organisation", quoted("Its mission:", workspace.Body, maxItemChars), quoted("Its values:", team.ValueLines(workspace.Values), maxItemChars))
+	b.section("The organisation", team.Quoted("Its mission:", workspace.Body, maxItemChars), team.Quoted("Its values:", team.ValueLines(workspace.Values), maxItemChars))
 	member, err := team.Find(v, run.WorkspaceID, run.Assignee)
 	if err != nil || member == nil {
 		return err
@@ -190,8 +190,8 @@ func (b *briefing) addPlace(v *store.View, run *graph.Entity) error {
 	if p.Health == team.Degraded || run.Run.Degraded > 0 {
 		warning = "You are running degraded. Keep to what you are sure of, and say what you could not check."
 	}
-	b.section("Your role", place, quoted("Your title:", m.JobTitle, maxItemChars), quoted("You own:", m.Owns, maxItemChars),
-		quoted("You defer:", m.Defers, maxItemChars), quoted("Always know:", m.Context, maxTaskChars/10), warning)
+	b.section("Your role", place, team.Quoted("Your title:", m.JobTitle, maxItemChars), team.Quoted("You own:", m.Owns, maxItemChars),
+		team.Quoted("You defer:", m.Defers, maxItemChars), team.Quoted("Always know:", m.Context, maxTaskChars/10), warning)
 	feedback, feedbackErr := team.FeedbackOf(v, member)
 	b.section("Your feedback", feedback.Text)
 	return cmp.Or(err, feedbackErr)

@@ -72,6 +72,10 @@ type Entity struct {
 	Run      *Job      `json:"run,omitzero"`
 	Member   *Member   `json:"member,omitzero"`
 	Feedback *Feedback `json:"feedback,omitzero"`
+	Project  *Project  `json:"project,omitzero"`
+	Version  *Version  `json:"version,omitzero"`
+	Ticket   *Ticket   `json:"ticket,omitzero"`
+	Loop     *Loop     `json:"loop,omitzero"`
 	Values   []Value   `json:"values,omitempty" jsonschema:"A workspace's. Its body is the mission."`
 
 	ExternalIDs map[string]string         `json:"external_ids,omitempty" jsonschema:"Its id in other systems, by system."`
@@ -130,6 +134,16 @@ func (e *Entity) Clone() *Entity {
 	c.Receipt = copyOf(e.Receipt)
 	c.Member = copyOf(e.Member)
 	c.Feedback = copyOf(e.Feedback)
+	c.Loop = copyOf(e.Loop)
+	if c.Project = copyOf(e.Project); c.Project != nil {
+		c.Project.Outcomes = slices.Clone(e.Project.Outcomes)
+	}
+	if c.Version = copyOf(e.Version); c.Version != nil {
+		c.Version.Items = slices.Clone(e.Version.Items)
+	}
+	if c.Ticket = copyOf(e.Ticket); c.Ticket != nil {
+		c.Ticket.OutcomeIDs = slices.Clone(e.Ticket.OutcomeIDs)
+	}
 	if c.Run = copyOf(e.Run); c.Run != nil {
 		c.Run.Checkpoints = slices.Clone(e.Run.Checkpoints)
 	}

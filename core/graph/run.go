@@ -6,6 +6,7 @@ import "time"
 type Job struct {
 	Trigger Trigger `json:"trigger"`
 	Slice   string  `json:"slice,omitzero" jsonschema:"The Play that it is part of."`
+	Errand  string  `json:"errand,omitzero" jsonschema:"What it answers about its task instead of doing it, such as review."`
 	Manner
 	Attempt   int       `json:"attempt" jsonschema:"One more than the failures in a row before it."`
 	NotBefore time.Time `json:"not_before,omitzero"`

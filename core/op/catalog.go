@@ -189,5 +189,10 @@ func (cat *Catalog) Begin(ctx context.Context, req Request) *Call {
 	return &Call{Ctx: ctx, Request: req, Workspace: req.Caller.WorkspaceID, catalog: cat}
 }
 
+// AsHub begins the hub's own work in a workspace.
+func (cat *Catalog) AsHub(ctx context.Context, workspace string) *Call {
+	return cat.Begin(ctx, Request{Caller: Caller{Actor: graph.TheHub, WorkspaceID: workspace}})
+}
+
 // Link is the dashboard's address for an entity, or for the inbox if id is empty.
 func (cat *Catalog) Link(entityID string) string { return cat.link(entityID) }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"orghub/core/dispatch"
 	"orghub/core/fault"
 	"orghub/core/graph"
 	"orghub/core/op"
@@ -15,7 +16,7 @@ import (
 
 // A Dispatcher queues runs.
 type Dispatcher interface {
-	Enqueue(c *op.Call, tx *store.Tx, task *graph.Entity, trigger graph.Trigger) (*graph.Entity, error)
+	Enqueue(c *op.Call, tx *store.Tx, task *graph.Entity, job graph.Job, wish dispatch.Wish, instructions string) (*graph.Entity, error)
 }
 
 // A Service keeps the routines, and makes their tasks when they are due.

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"time"
 
+	"orghub/core/dispatch"
 	"orghub/core/fault"
 	"orghub/core/graph"
 	"orghub/core/op"
@@ -87,7 +88,7 @@ func (t timer) due(v *store.View) (*graph.Entity, error) {
 // fire deals with one due routine. A task that is refused, as under an archived
 // parent, is noted and not tried again before the next time.
 func (s *Service) fire(ctx context.Context, routine *graph.Entity) error {
-	c := s.catalog.Begin(ctx, op.Request{Caller: op.Caller{Actor: graph.TheHub, WorkspaceID: routine.WorkspaceID}})
+	c := s.catalog.AsHub(ctx, routine.WorkspaceID)
 	refusal := advance(c, routine.ID, s.makeTask)
 	if refusal == nil || fault.From(refusal).Code.Status() >= http.StatusInternalServerError {
 		return refusal
@@ -138,6 +139,6 @@ func (s *Service) makeTask(c *op.Call, tx *store.Tx, routine *graph.Entity, t *t
 		return err
 	}
 	t.LastAt, t.LastTaskID = tx.Now(), task.ID
-	_, err := s.dispatcher.Enqueue(c, tx, task, graph.ByRoutine)
+	_, err := s.dispatcher.Enqueue(c, tx, task, graph.Job{Trigger: graph.ByRoutine}, dispatch.Wish{}, "")
 	return err
 }

@@ -1,7 +1,6 @@
 package sentinel
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
@@ -15,10 +14,6 @@ const Kind = "sentinel"
 
 const maxDetail = 2000
 
-func (s *Service) asHub(ctx context.Context, workspace string) *op.Call {
-	return s.Catalog.Begin(ctx, op.Request{Caller: op.Caller{Actor: graph.TheHub, WorkspaceID: workspace}})
-}
-
 // raise writes as the hub, so that the agent that sent the signal cannot drop what it raised.
 func (s *Service) raise(c *op.Call, tx *store.Tx, w *watch, detail string) (err error) {
 	t, tuning := w.template, w.tuning()
@@ -29,7 +24,7 @@ func (s *Service) raise(c *op.Call, tx *store.Tx, w *watch, detail string) (err 
 		body += fmt.Sprintf("\n\nReported by %s:\n\n> %s", c.Caller.Name, quoted)
 	}
 	w.RaisedAt = tx.Now()
-	hub := s.asHub(c.Ctx, w.workspace)
+	hub := s.Catalog.AsHub(c.Ctx, w.workspace)
 	if tuning.Raises == graph.Task {
 		return s.addTask(hub, tx.AsHub(), w, title, body)
 	}
@@ -61,7 +56,7 @@ func (s *Service) Follow(c *op.Call, tx *store.Tx, d *graph.Entity) error {
 		return err
 	}
 	body := strings.TrimSpace(strings.Join([]string{d.Body, d.Decision.Answer, d.Decision.Note}, "\n\n"))
-	if err := s.addTask(s.asHub(c.Ctx, d.WorkspaceID), tx.AsHub(), w, strings.TrimSuffix(d.Title, ". Look into it?"), body); err != nil {
+	if err := s.addTask(s.Catalog.AsHub(c.Ctx, d.WorkspaceID), tx.AsHub(), w, strings.TrimSuffix(d.Title, ". Look into it?"), body); err != nil {
 		return err
 	}
 	return w.save(tx)

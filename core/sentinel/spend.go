@@ -50,7 +50,7 @@ func (s *Service) judgeSpend(ctx context.Context, change *graph.Change) error {
 	if today-usual >= floorUSD {
 		*in.Value = math.Round(100 * (today - usual) / usual)
 	}
-	c := s.asHub(ctx, change.WorkspaceID)
+	c := s.Catalog.AsHub(ctx, change.WorkspaceID)
 	return c.Update(func(tx *store.Tx) error {
 		// A day's spend only grows, so one day is one episode however often a change is delivered.
 		w, err := find(tx.View, c.Workspace, "signal", costAnomaly)

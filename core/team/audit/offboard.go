@@ -53,7 +53,7 @@ func (s *Service) offboard(c *op.Call, in OffboardInput) (Outcome, error) {
 	if len(d.edits) > 0 {
 		after.announce(&out)
 	}
-	dismiss := func(tx *store.Tx) error { return s.dismiss(s.asHub(c.Ctx, c.Workspace), tx, d) }
+	dismiss := func(tx *store.Tx) error { return s.dismiss(s.Catalog.AsHub(c.Ctx, c.Workspace), tx, d) }
 	if err := rehearse(c, dismiss); err != nil || in.DryRun {
 		return out, err
 	}

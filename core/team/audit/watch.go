@@ -10,7 +10,6 @@ import (
 
 	"orghub/core/graph"
 	"orghub/core/health"
-	"orghub/core/op"
 	"orghub/core/store"
 	"orghub/core/team"
 )
@@ -121,15 +120,11 @@ func (s *Service) news(workspace string, after uint64) (edited bool, spawned map
 
 func warningCode(workspace string) string { return "team_audit_" + workspace }
 
-func (s *Service) asHub(ctx context.Context, workspace string) *op.Call {
-	return s.Catalog.Begin(ctx, op.Request{Caller: op.Caller{Actor: graph.TheHub, WorkspaceID: workspace}})
-}
-
 // trigger audits with nobody looking, so what goes wrong becomes a warning about the hub's health.
 func (s *Service) trigger(ctx context.Context, workspace, agent string) {
 	s.turn.Lock()
 	defer s.turn.Unlock()
-	c := s.asHub(ctx, workspace)
+	c := s.Catalog.AsHub(ctx, workspace)
 	settings, err := settingsOf(c)
 	if err == nil && !settings.Enabled { // an undo had the turn before
 		return
