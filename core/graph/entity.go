@@ -3,6 +3,7 @@
 package graph
 
 import (
+	"cmp"
 	"encoding/json/jsontext"
 	"fmt"
 	"maps"
@@ -78,6 +79,8 @@ type Entity struct {
 	Loop     *Loop     `json:"loop,omitzero"`
 	Values   []Value   `json:"values,omitempty" jsonschema:"A workspace's. Its body is the mission."`
 
+	ClaimedName string `json:"claimed_name,omitzero" jsonschema:"Who the author said it was, if it used a shared key. It is not verified."`
+
 	ExternalIDs map[string]string         `json:"external_ids,omitempty" jsonschema:"Its id in other systems, by system."`
 	Metadata    map[string]jsontext.Value `json:"metadata,omitempty" jsonschema:"Fields that orghub has no place for, kept as given."`
 }
@@ -86,7 +89,15 @@ type Entity struct {
 type Actor struct {
 	Kind ActorKind `json:"kind"`
 	Name string    `json:"name"`
+	// ClaimedName tells apart those who share a key. It grants nothing.
+	ClaimedName string `json:"claimed_name,omitzero" jsonschema:"Who it said it was, if it used a shared key. It is not verified."`
 }
+
+// Speaker is the name that the actor goes by. No right may rest on it.
+func (a Actor) Speaker() string { return cmp.Or(a.ClaimedName, a.Name) }
+
+// Speaker is the name that the entity's author goes by. No right may rest on it.
+func (e *Entity) Speaker() string { return cmp.Or(e.ClaimedName, e.Author) }
 
 // The two actors that are not agents. No agent may take their names.
 var (

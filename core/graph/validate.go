@@ -74,6 +74,7 @@ func (e *Entity) validateLines() error {
 	lines := []line{
 		{"title", e.Title, MaxTitle},
 		{"author", e.Author, MaxName},
+		{"claimed_name", e.ClaimedName, MaxName},
 		{"thread", e.Thread, MaxName},
 		{"kind", e.Kind, MaxName},
 		{"topic", e.Topic, MaxName},

@@ -34,6 +34,18 @@ func (tx *Tx) AsHub() *Tx {
 // counters holds the last task number of each workspace.
 const counters Table[int64] = "counter"
 
+// LastNumber is the highest task number that a workspace has given out.
+func (v *View) LastNumber(workspace string) (int64, error) {
+	last, _, err := counters.Get(v, workspace)
+	return last, err
+}
+
+// ReserveNumbers gives out every task number up to last, which must not be below
+// LastNumber. An import may then create tasks under those that no task has.
+func (tx *Tx) ReserveNumbers(workspace string, last int64) error {
+	return counters.Put(tx, workspace, last)
+}
+
 // Create stores a new entity, filling in its id, number, times and revision,
 // and its author and status if it has none. It checks the entity's own fields
 // only: features check its place in the graph.
@@ -41,7 +53,7 @@ func (tx *Tx) Create(e *graph.Entity) error {
 	e.ID = uuid.NewV4().String()
 	e.CreatedAt, e.Ordinal, e.Revision, e.LastChange = tx.now, *tx.seq+1, 0, 0
 	if e.Author == "" {
-		e.Author, e.AuthorKind = tx.by.Actor.Name, tx.by.Actor.Kind
+		e.Author, e.AuthorKind, e.ClaimedName = tx.by.Actor.Name, tx.by.Actor.Kind, tx.by.Actor.ClaimedName
 	}
 	if defaults := e.Type.Statuses(); e.Status == "" && len(defaults) > 0 {
 		e.Status = defaults[0]
@@ -58,13 +70,13 @@ func (tx *Tx) Create(e *graph.Entity) error {
 	if e.WorkspaceID == "" {
 		return fmt.Errorf("%s has no workspace", e.Name())
 	}
-	if e.Type == graph.Task {
-		last, _, err := counters.Get(tx.View, e.WorkspaceID)
+	if reserved := e.Number > 0 && tx.by.Origin == graph.Imported; e.Type == graph.Task && !reserved {
+		last, err := tx.LastNumber(e.WorkspaceID)
 		if err != nil {
 			return err
 		}
 		e.Number = last + 1
-		if err := counters.Put(tx, e.WorkspaceID, e.Number); err != nil {
+		if err := tx.ReserveNumbers(e.WorkspaceID, e.Number); err != nil {
 			return err
 		}
 	}
