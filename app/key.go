@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -47,7 +48,7 @@ func (t *terminal) showKeys(list secret.KeyList, err error) error {
 		return err
 	}
 	rows := [][]string{{"KEY", "SOURCE"}}
-	for _, key := range list.Items {
+	for _, key := range slices.Concat(list.Items, list.Services) {
 		rows = append(rows, []string{string(key.Name), string(key.Source)})
 	}
 	return t.show(list, func() {

@@ -26,6 +26,7 @@ import (
 	"orghub/core/judge"
 	"orghub/core/op"
 	"orghub/core/policy"
+	"orghub/core/roadmap/topics"
 	"orghub/core/secret"
 	"orghub/core/settings"
 	"orghub/core/store"
@@ -49,6 +50,7 @@ type Options struct {
 	Plugins string
 
 	Runtimes    map[string]worker.Runtime // nil means the real ones
+	Telegram    topics.Bot                // nil means the real service
 	PolicyCache string                    // empty means one in the data folder
 	Now         func() time.Time          // nil means the real clock
 }
@@ -107,7 +109,7 @@ func Start(ctx context.Context, opts Options) (_ *Hub, err error) {
 
 	h.gate = access.NewGate(h.store, workspace, func(code string) string { return h.link("") + "#code=" + code })
 	h.Address = client.Address{URL: "http://" + listener.Addr().String(), Token: h.gate.OwnerToken(), PID: os.Getpid()}
-	for name, work := range h.wire(opts.Runtimes) {
+	for name, work := range h.wire(opts) {
 		h.run(name, work)
 	}
 	h.serve(listener)

@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"cmp"
 	"context"
 	"maps"
 
@@ -9,15 +10,16 @@ import (
 	"orghub/core/api"
 	"orghub/core/cloud"
 	"orghub/core/connect/orgx"
+	"orghub/core/connect/telegram"
 	"orghub/core/decision"
 	"orghub/core/dispatch"
-	"orghub/core/dispatch/worker"
 	"orghub/core/git"
 	"orghub/core/judge"
 	"orghub/core/managed"
 	"orghub/core/memory"
 	"orghub/core/op"
 	"orghub/core/purge"
+	"orghub/core/roadmap/topics"
 	"orghub/core/routine"
 	"orghub/core/runner/all"
 	"orghub/core/secret"
@@ -35,7 +37,7 @@ import (
 
 // wire builds the features and fills the catalog. It returns the background
 // jobs by name, and starts nothing.
-func (h *Hub) wire(runtimes map[string]worker.Runtime) map[string]func(context.Context) error {
+func (h *Hub) wire(opts Options) map[string]func(context.Context) error {
 	decisions := decision.New(h.store)
 	judges := judge.New(h.store, h.policies, decisions)
 	works := work.New(h.store, decisions, judges)
@@ -43,7 +45,7 @@ func (h *Hub) wire(runtimes map[string]worker.Runtime) map[string]func(context.C
 
 	teams := team.New(h.store, decisions, works)
 
-	keys := h.keys
+	keys, runtimes := h.keys, opts.Runtimes
 	jobs := map[string]func(context.Context) error{}
 	if runtimes == nil {
 		runtimes = all.Runtimes(keys)
@@ -66,6 +68,7 @@ func (h *Hub) wire(runtimes map[string]worker.Runtime) map[string]func(context.C
 		Store: h.store, Catalog: h.catalog, Team: teams, Work: works, Health: h.health, Ledger: managed.Ledger(h.data.Edits("audit")),
 		Revoke: access.RevokeAgent, Unqueue: dispatch.Unqueue,
 	}
+	chatter := topics.New(h.store, keys, h.health, cmp.Or[topics.Bot](opts.Telegram, telegram.New()))
 	usage := telemetry.New(h.store, Version)
 	h.undo = append(h.undo, usage.Close)
 
@@ -85,7 +88,7 @@ func (h *Hub) wire(runtimes map[string]worker.Runtime) map[string]func(context.C
 	for _, feature := range []interface{ Register(*op.Catalog) }{
 		decisions, judges, works, memories, teams, activity.New(h.store, works), scheduler, routines, sentinels, clouds, keys, usage, transfer.New(h.store, works), h.gate,
 		audits, guides, &suite.Service{Ledger: managed.Ledger(h.data.Edits("suite")), Pack: cloud.Skill},
-		&setup.Service{Data: h.data},
+		chatter, &setup.Service{Data: h.data},
 		&purge.Service{Store: h.store, Work: works, Data: h.data, WasLinked: cloud.WasLinked},
 		&orgxplugin.Service{Catalog: h.catalog, Work: works, Cloud: clouds, Keys: keys},
 	} {
@@ -102,6 +105,7 @@ func (h *Hub) wire(runtimes map[string]worker.Runtime) map[string]func(context.C
 		"escalation timer": teams.Run,
 		"team audit":       audits.Watch,
 		"guide writer":     guides.Run,
+		"Telegram poster":  chatter.Run,
 		"routine timer":    routines.Run,
 		"cost sentinel":    sentinels.WatchSpend,
 		"search index":     memories.Run,
@@ -116,7 +120,7 @@ func (h *Hub) wire(runtimes map[string]worker.Runtime) map[string]func(context.C
 // Catalog describes every operation without opening a store. It cannot run them.
 func Catalog() *op.Catalog {
 	h := &Hub{keys: secret.New(), gate: new(access.Gate)}
-	h.wire(nil)
+	h.wire(Options{})
 	return h.catalog
 }
 

@@ -29,16 +29,22 @@ const (
 	Hermes     Name = "hermes"
 	// OrgX is the hub's own key. No worker is given it, and only package cloud sets it.
 	OrgX Name = "orgx"
+
+	Telegram Name = "telegram"
+	Linear   Name = "linear"
+	GitHub   Name = "github"
 )
 
 // Names lists the providers' keys.
 var Names = []Name{Anthropic, OpenAI, OpenRouter, Hermes}
 
+// Services lists the keys with which the hub itself calls a service. No worker is given one.
+var Services = []Name{Telegram, Linear, GitHub}
+
 // Enum lists the values a door accepts.
-func (Name) Enum() []string {
-	names := make([]string, len(Names))
-	for i, name := range Names {
-		names[i] = string(name)
+func (Name) Enum() (names []string) {
+	for _, name := range slices.Concat(Names, Services) {
+		names = append(names, string(name))
 	}
 	return names
 }
@@ -49,6 +55,9 @@ var variables = map[Name][]string{
 	OpenRouter: {"OPENROUTER_API_KEY"},
 	Hermes:     {"HERMES_API_KEY"},
 	OrgX:       {"ORGX_API_KEY"},
+	Telegram:   {"VISION_TOPIC_BOT_TOKEN"},
+	Linear:     {"LINEAR_API_KEY"},
+	GitHub:     {"GITHUB_TOKEN", "GH_TOKEN"},
 }
 
 // Variable is the environment variable that holds the key.
@@ -135,11 +144,11 @@ func (k *Keys) await(ctx context.Context, name Name, limit time.Duration) (value
 }
 
 // mayBeStored reports whether to look in the keychain. All of a user's data
-// folders share the providers' keys, but none takes another's OrgX account.
+// folders share the providers' keys, but none takes another's accounts.
 func (k *Keys) mayBeStored(name Name) bool {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	return name != OrgX || slices.Contains(k.stored, name)
+	return slices.Contains(Names, name) || slices.Contains(k.stored, name)
 }
 
 // Put keeps a key in the keychain or, failing that, in memory, and says which.

@@ -47,6 +47,7 @@ type DeleteKeyInput struct {
 // A KeyList says where each key comes from.
 type KeyList struct {
 	Items    []KeyInfo `json:"items"`
+	Services []KeyInfo `json:"services" jsonschema:"The keys with which the hub itself calls a service."`
 	Keychain string    `json:"keychain,omitzero" jsonschema:"Why the keychain cannot be used; absent if it can."`
 	Absent   bool      `json:"keychain_absent,omitzero" jsonschema:"There is no keychain, rather than one that is locked or fails."`
 }
@@ -106,6 +107,9 @@ func (k *Keys) list() KeyList {
 	var list KeyList
 	for _, name := range Names {
 		list.Items = append(list.Items, KeyInfo{name, k.find(name).source})
+	}
+	for _, name := range Services {
+		list.Services = append(list.Services, KeyInfo{name, k.find(name).source})
 	}
 	if k.problem != nil {
 		list.Absent = errors.Is(k.problem, errNoKeychain)

@@ -20,14 +20,17 @@ import (
 	"orghub/core/hub"
 	"orghub/core/op"
 	"orghub/core/policy/policytest"
+	"orghub/core/secret"
 	"orghub/core/settings"
 	"orghub/core/work"
 )
 
-// A developer's own key would link every test's hub to their OrgX account.
+// A developer's own keys would link every test's hub to their accounts.
 func init() {
-	if err := os.Unsetenv("ORGX_API_KEY"); err != nil {
-		panic(err)
+	for _, name := range append([]secret.Name{secret.OrgX}, secret.Services...) {
+		if err := os.Unsetenv(name.Variable()); err != nil {
+			panic(err)
+		}
 	}
 }
 
@@ -41,28 +44,33 @@ type Hub struct {
 // Advance moves the hub's clock forward.
 func (h *Hub) Advance(d time.Duration) { h.skew.Add(int64(d)) }
 
-func start(tb testing.TB, dir string, runtimes map[string]worker.Runtime) (h *Hub, err error) {
+func start(tb testing.TB, dir string, opts hub.Options) (h *Hub, err error) {
 	h = &Hub{Data: settings.DataDir(dir)}
-	h.Hub, err = hub.Start(context.Background(), hub.Options{
-		Data: h.Data, Listen: "127.0.0.1:0", PolicyCache: policytest.CacheDir(tb), Runtimes: runtimes,
-		Now: func() time.Time { return time.Now().Add(time.Duration(h.skew.Load())) },
-	})
+	opts.Data, opts.Listen, opts.PolicyCache = h.Data, "127.0.0.1:0", policytest.CacheDir(tb)
+	opts.Now = func() time.Time { return time.Now().Add(time.Duration(h.skew.Load())) }
+	if opts.Runtimes == nil {
+		opts.Runtimes = map[string]worker.Runtime{} // or a test could start the developer's own agents, at their cost
+	}
+	h.Hub, err = hub.Start(context.Background(), opts)
 	return h, err
 }
 
 // Start runs a hub of the test's own on a data folder, until the test ends.
 func Start(tb testing.TB, dir string) *Hub {
 	tb.Helper()
-	return StartWith(tb, dir, noRuntimes)
+	return StartAs(tb, dir, hub.Options{})
 }
-
-// noRuntimes keeps a test from starting the developer's own agents, at their cost.
-var noRuntimes = map[string]worker.Runtime{}
 
 // StartWith is Start for a hub that has runtimes.
 func StartWith(tb testing.TB, dir string, runtimes map[string]worker.Runtime) *Hub {
 	tb.Helper()
-	h, err := start(tb, dir, runtimes)
+	return StartAs(tb, dir, hub.Options{Runtimes: runtimes})
+}
+
+// StartAs is Start for a hub that has stand-ins for the world outside.
+func StartAs(tb testing.TB, dir string, opts hub.Options) *Hub {
+	tb.Helper()
+	h, err := start(tb, dir, opts)
 	if err != nil {
 		tb.Fatalf("starting a hub: %v", err)
 	}
@@ -100,7 +108,7 @@ func Main(m *testing.M) {
 // New returns the owner, in a new workspace of the package's shared hub.
 func New(tb testing.TB) *User {
 	tb.Helper()
-	shared.once.Do(func() { shared.hub, shared.err = start(tb, shared.dir, noRuntimes) })
+	shared.once.Do(func() { shared.hub, shared.err = start(tb, shared.dir, hub.Options{}) })
 	if shared.err != nil {
 		tb.Fatalf("starting the shared hub: %v", shared.err)
 	}
