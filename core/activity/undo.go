@@ -66,7 +66,10 @@ func Reverted(e *graph.Entity, old map[string]jsontext.Value) (*graph.Entity, er
 			delete(old, "status")
 		}
 	}
-	var patch work.Patch
+	var patch struct {
+		work.Patch
+		Ticket *graph.Ticket `json:"ticket"`
+	}
 	encoded, err := json.Marshal(old)
 	if err == nil {
 		err = json.Unmarshal(encoded, &patch)
@@ -77,6 +80,9 @@ func Reverted(e *graph.Entity, old map[string]jsontext.Value) (*graph.Entity, er
 	e = e.Clone()
 	if _, changed := old["metadata"]; changed {
 		e.Metadata = nil // a patch merges, and this must replace
+	}
+	if _, changed := old["ticket"]; changed {
+		e.Ticket = patch.Ticket
 	}
 	patch.Apply(e)
 	return e, nil

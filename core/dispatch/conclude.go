@@ -227,7 +227,7 @@ func (s *Service) finish(c *op.Call, tx *store.Tx, runID string, end ending, sum
 		run.Status, job.Result = graph.Completed, cmp.Or(summary, "It finished its task.")
 	case end.Halt.As != "":
 		run.Status, job.Result = end.Halt.As, end.Halt.Reason
-	case len(task.Waits) > 0:
+	case len(task.Waits) > 0 && !isReply(run):
 		run.Status, job.Result = graph.AwaitingInput, cmp.Or(summary, waitsText[task.Waits[0].Kind])
 	default:
 		run.Status, job.Result = graph.RunFailed, sentence(cmp.Or(failure, errors.New("its task is not done")).Error())
@@ -257,6 +257,8 @@ func (s *Service) whatFollows(c *op.Call, tx *store.Tx, run, task *graph.Entity,
 	switch {
 	case err != nil:
 		return err
+	case isReply(run):
+		return afterReply(tx, run, task, end)
 	case run.Status == graph.Completed && job.Errand == "" && job.Trigger != graph.ByPlay && job.Level == graph.Supervised:
 		return s.pauseLane(c, tx, task)
 	case run.Status == graph.Completed || task.Status.Closed() || task.Archived:

@@ -99,7 +99,10 @@ func (s *Service) cancelRun(c *op.Call, seen *graph.Entity) (stopping []*session
 		if status = run.Status; status != graph.Queued {
 			return nil
 		}
-		return cmp.Or(cancel(tx, run, "It was cancelled."), takeOut(tx, run.WorkspaceID, run.ParentID))
+		if err := cancel(tx, run, "It was cancelled."); err != nil || isReply(run) {
+			return err
+		}
+		return takeOut(tx, run.WorkspaceID, run.ParentID)
 	})
 	if err = cmp.Or(err, s.settle(c.Ctx)); err != nil || status == graph.Queued {
 		return nil, err

@@ -70,14 +70,16 @@ type Service struct {
 
 	mu       sync.Mutex
 	sessions map[string]*session // by run id
-	setbacks map[string]setback  // by task id
+	setbacks map[string]setback  // by candidate's key
 
 	reconsidered atomic.Int64 // how often setbacks have been cleared
 }
 
 // New returns a scheduler. Nothing starts until Run is called.
 func New(parts Parts) *Service {
-	return &Service{Parts: parts, errands: map[string]errand{}, nudges: make(chan chan struct{}), sessions: map[string]*session{}, setbacks: map[string]setback{}}
+	s := &Service{Parts: parts, errands: map[string]errand{}, nudges: make(chan chan struct{}), sessions: map[string]*session{}, setbacks: map[string]setback{}}
+	s.teachReplies()
+	return s
 }
 
 // Register adds the operations on runs to the catalog.
@@ -107,6 +109,7 @@ func (s *Service) Register(cat *op.Catalog) {
 	cat.Read(Spend, s.spending)
 	cat.Do(AddRepository, s.addRepository)
 	cat.Do(Tidy, s.tidy)
+	s.registerLoops(cat)
 }
 
 // callerOf is who a run is to the hub.
@@ -122,13 +125,14 @@ func runsQuery(workspace, taskID string, limit int, statuses ...graph.Status) st
 	return store.Query{Workspace: workspace, Parent: taskID, Types: []graph.Type{graph.Run}, Statuses: statuses, Limit: limit}
 }
 
-// latestRun returns a task's newest run in any of the statuses, or nil.
+// latestRun returns a task's newest run in any of the statuses, or nil. It passes over answers to mentions.
 func latestRun(v *store.View, task *graph.Entity, statuses ...graph.Status) (*graph.Entity, error) {
-	runs, err := v.Newest(runsQuery(task.WorkspaceID, task.ID, 1, statuses...))
-	if len(runs) == 0 {
-		return nil, err
+	for run, err := range v.All(runsQuery(task.WorkspaceID, task.ID, 2, statuses...)) {
+		if err != nil || !isReply(run) {
+			return run, err
+		}
 	}
-	return runs[0], err
+	return nil, nil
 }
 
 func allWorkspaces(v *store.View) ([]*graph.Entity, error) {

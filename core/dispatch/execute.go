@@ -24,7 +24,7 @@ func (s *Service) launch(hub context.Context, ses *session) {
 	ses.cancel, ses.dir = cancel, s.Data.Run(ses.run.ID)
 	s.mu.Lock()
 	s.sessions[ses.run.ID] = ses
-	delete(s.setbacks, ses.task.ID)
+	delete(s.setbacks, candidate{task: ses.task, run: ses.run}.key())
 	s.mu.Unlock()
 
 	s.busy.Go(func() {

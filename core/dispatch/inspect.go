@@ -53,7 +53,7 @@ func findStartedRun(c *op.Call, v *store.View, ref string) (*graph.Entity, error
 
 func lastStarted(v *store.View, workspace, taskID string) (*graph.Entity, error) {
 	for run, err := range v.All(runsQuery(workspace, taskID, 0)) {
-		if err != nil || len(run.Run.Checkpoints) > 0 {
+		if err != nil || len(run.Run.Checkpoints) > 0 && !isReply(run) {
 			return run, err
 		}
 	}

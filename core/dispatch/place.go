@@ -83,6 +83,10 @@ func (p *place) level(own graph.Level) graph.Level {
 	return cmp.Or(inherited(p, own, func(e *graph.Entity) graph.Level { return e.Level }), graph.Manual)
 }
 
+func (p *place) domain(run, task *graph.Entity) string {
+	return inherited(p, cmp.Or(run.Domain, task.Domain), func(e *graph.Entity) string { return e.Domain })
+}
+
 func (p *place) repository(task *graph.Entity) string {
 	return inherited(p, task.RepositoryID, func(e *graph.Entity) string { return e.RepositoryID })
 }

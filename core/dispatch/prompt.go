@@ -46,7 +46,7 @@ func from(e *graph.Entity) string {
 	if e.IsRule() || e.AuthorKind == graph.ByOwner && e.Type != graph.Note {
 		return "From the owner, to be followed:"
 	}
-	return fmt.Sprintf("From %s, for reference:", e.Author)
+	return fmt.Sprintf("From %s, for reference:", e.Speaker())
 }
 
 // brief writes a run's prompt.
@@ -78,11 +78,18 @@ func (s *Service) brief(ctx context.Context, ses *session) (b briefing, err erro
 }
 
 func (s *Service) addWork(v *store.View, b *briefing, ses *session) error {
+	own, err := promptOf(v, ses.looping)
+	if err != nil {
+		return err
+	}
+	own.addPreamble(b)
 	comments, err := b.addHandoffs(v, ses.task)
 	if err != nil {
 		return err
 	}
+	own.addSteps(b)
 	b.addTask(ses)
+	own.addSections(b)
 	if err := b.addPlace(v, ses.run); err != nil {
 		return err
 	}
@@ -132,7 +139,7 @@ func (b *briefing) addHandoffs(v *store.View, task *graph.Entity) (comments []st
 		} else if given, _, err := delivered.Get(v, e.ID); err != nil {
 			return nil, err
 		} else if !given {
-			handoffs, b.handoffs = append(handoffs, text), append(b.handoffs, e.ID)
+			handoffs, b.handoffs = append(handoffs, "⚡ CONTEXT INJECTION for task "+task.Ref()+". "+text), append(b.handoffs, e.ID)
 		}
 	}
 	b.section("Handoff: read this first", handoffs...)
@@ -144,11 +151,23 @@ func (b *briefing) addTask(ses *session) {
 	var partOf []string
 	for _, level := range ses.place.above[:len(ses.place.above)-1] {
 		partOf = append(partOf, team.Quoted("Part of the "+string(level.Type)+":", level.Title+"\n"+level.Body, 500))
+		if level.Project != nil {
+			partOf = append(partOf, team.Quoted("The project's guardrails, to be kept:", level.Project.Guardrails, graph.MaxAnswer))
+		}
+		if level.Version != nil {
+			partOf = append(partOf, team.Quoted("The version succeeds when:", level.Version.SuccessCriteria, maxItemChars))
+		}
+	}
+	if p := ses.place.initiative; p != nil && p.Project != nil {
+		partOf = append(partOf, team.Quoted("The project's guardrails. Keep to them; they only limit what you may do:", p.Project.Guardrails, graph.MaxAnswer))
 	}
 	b.section("Your task", slices.Concat([]string{
 		fmt.Sprintf("You are %s, working unattended on task %s (%s) in the current folder. Do this task and no other.", ses.run.Assignee, task.Ref(), task.ID),
 		team.Quoted("", task.Title+"\n"+task.Body, maxTaskChars),
 		team.Quoted("It is done when:", task.DoneWhen, graph.MaxAnswer),
+		team.Quoted("Its constraints:", task.Card().Constraints, graph.MaxAnswer),
+		team.Quoted("Its context:", task.Card().Context, graph.MaxAnswer),
+		team.Quoted("Its test plan:", task.Card().TestPlan, graph.MaxAnswer),
 		team.Quoted("Instructions for this run:", ses.run.Body, maxTaskChars),
 	}, partOf)...)
 }

@@ -71,14 +71,17 @@ func (o order) apply(ready []readyTask) []readyTask {
 	return slices.Concat(moved[:first], rest, moved[first:])
 }
 
-// sort puts the owner's order first, then what has been asked for before autopilot's, then rank.
+// sort puts the owner's order first, then what has been asked for before autopilot's, then what has been begun, then rank.
 func (o order) sort(candidates []candidate) {
 	at := o.places()
 	unasked := func(k candidate) int {
-		if k.run == nil {
+		switch {
+		case k.run != nil:
+			return 0
+		case k.task.Status == graph.InProgress:
 			return 1
 		}
-		return 0
+		return 2
 	}
 	slices.SortFunc(candidates, func(a, b candidate) int {
 		return cmp.Or(cmp.Compare(at[a.task.ID], at[b.task.ID]), unasked(a)-unasked(b), byRank(a.task, b.task))
@@ -130,6 +133,7 @@ func intended(v *store.View, workspace string, o order, limit int) ([]candidate,
 	if err != nil {
 		return nil, err
 	}
+	found = slices.DeleteFunc(found, func(k candidate) bool { return isReply(k.run) })
 	tasks, err := store.Take(v.Queue(workspace), limit+2*maxArranged+1)
 	if err != nil {
 		return nil, err
@@ -182,10 +186,10 @@ func removedTasks(v *store.View, workspace string) (tasks []*graph.Entity, err e
 
 // whyWaiting never says nothing.
 func (s *Service) whyWaiting(v *store.View, b *board, k candidate) (string, error) {
-	if len(k.task.Waits) > 0 && !b.stopped {
+	if len(k.task.Waits) > 0 && !b.stopped && !isReply(k.run) {
 		return describeWaits(v, k.task.Waits)
 	}
-	setback, _ := s.setbackOf(k.task)
+	setback, _ := s.setbackOf(k)
 	return cmp.Or(s.obstacle(b, k), setback, "It waits its turn."), nil
 }
 
@@ -268,9 +272,20 @@ func clearQueued(tx *store.Tx, workspace string) error {
 }
 
 // cancelQueued cancels a task's queued run, if it has one.
+// Withdraw cancels the run that is queued for a task, if there is one.
+func Withdraw(tx *store.Tx, task *graph.Entity, why string) error { return cancelQueued(tx, task, why) }
+
 func cancelQueued(tx *store.Tx, task *graph.Entity, why string) error {
 	run, err := latestRun(tx.View, task, graph.Queued)
 	if err != nil || run == nil {
+		return err
+	}
+	return cancel(tx, run, why)
+}
+
+func cancelIfQueued(tx *store.Tx, runID, why string) error {
+	run, err := tx.Get(runID)
+	if err != nil || run.Status != graph.Queued {
 		return err
 	}
 	return cancel(tx, run, why)

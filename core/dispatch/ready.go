@@ -19,13 +19,14 @@ type readyTasks struct {
 // A readyTask is enough of a task to pass over it without reading it.
 type readyTask struct {
 	id, parentID, rank string
+	assignee           string
 	ordinal            uint64
 	level              graph.Level
 	elsewhere          bool // another machine runs it
 }
 
 func slim(e *graph.Entity) readyTask {
-	return readyTask{e.ID, e.ParentID, e.QueueRank(), e.Ordinal, e.Level, e.Machine != ""}
+	return readyTask{e.ID, e.ParentID, e.QueueRank(), e.Assignee, e.Ordinal, e.Level, e.Machine != ""}
 }
 
 func inQueueOrder(a, b readyTask) int {
@@ -62,10 +63,14 @@ func (r *readyTasks) catchUp(v *store.View, seq uint64) error {
 	return nil
 }
 
+func isAutomated(v *store.View, workspace *graph.Entity) (bool, error) {
+	work, err := v.First(workspace.ID, graph.Automated)
+	return work != nil || workspace.Level.Rank() > graph.Manual.Rank(), err
+}
+
 // in returns a workspace's tasks to do, or none if nothing in it is automated.
 func (r *readyTasks) in(v *store.View, workspace *graph.Entity) ([]readyTask, error) {
-	automated, err := v.First(workspace.ID, graph.Automated)
-	if err != nil || automated == nil && workspace.Level.Rank() <= graph.Manual.Rank() {
+	if automated, err := isAutomated(v, workspace); err != nil || !automated {
 		return nil, err
 	}
 	list, kept := r.lists[workspace.ID]

@@ -72,7 +72,7 @@ func (s *Service) finishedTree(v *store.View, workspace, taskID string) (none wo
 	if err != nil || task.WorkspaceID != workspace || !task.Status.Closed() && !task.Archived {
 		return none, err
 	}
-	if running, err := latestRun(v, task, graph.Running); running != nil || err != nil {
+	if running, err := v.Newest(runsQuery(task.WorkspaceID, task.ID, 1, graph.Running)); len(running) > 0 || err != nil {
 		return none, err
 	}
 	return s.treeOf(v, task)

@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -110,11 +111,11 @@ func (s *Service) reconsider() {
 	}
 }
 
-func (s *Service) setbackOf(task *graph.Entity) (reason string, holds bool) {
+func (s *Service) setbackOf(k candidate) (reason string, holds bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	b := s.setbacks[task.ID]
-	return b.reason, b.revision == task.Revision && time.Now().Before(b.until)
+	b := s.setbacks[k.key()]
+	return b.reason, b.revision == k.task.Revision && time.Now().Before(b.until)
 }
 
 // A board is what one look at the scheduler's state sees.
@@ -123,13 +124,17 @@ type board struct {
 	stopped   bool
 	now       time.Time
 	sessions  []*session
-	cloudWait time.Duration // how long this pass has waited for OrgX
+	loops     map[string]*loop // by loopKey
+	cloudWait time.Duration    // how long this pass has waited for OrgX
 }
 
 func (s *Service) look(v *store.View) (b *board, err error) {
 	b = &board{now: v.Now(), sessions: s.running()}
 	if b.settings, err = readSettings(v); err == nil {
 		b.stopped, err = stopped.Get(v)
+	}
+	if err == nil {
+		b.loops, err = readLoops(v)
 	}
 	return b, err
 }
@@ -161,6 +166,19 @@ func (k candidate) job() graph.Job {
 		return graph.Job{Trigger: graph.ByAutopilot, Attempt: 1}
 	}
 	return *k.run.Run
+}
+
+// key is its task's id, but an answer to a mention stands by itself.
+func (k candidate) key() string {
+	if isReply(k.run) {
+		return k.run.ID
+	}
+	return k.task.ID
+}
+
+// isNeedless reports whether its queued run has nothing left to do.
+func (k candidate) isNeedless() bool {
+	return k.run != nil && (k.task.Archived || k.task.Status == graph.Cancelled || k.task.Status == graph.Done && !isReply(k.run))
 }
 
 // elsewhere returns the work, the task itself or above it, that another machine runs.
@@ -203,13 +221,13 @@ func (s *Service) pass(ctx context.Context) (next time.Duration, err error) {
 		if wait := k.job().NotBefore.Sub(b.now); wait > 0 {
 			next = min(next, wait)
 		}
-		if k.run != nil && (k.task.Status.Closed() || k.task.Archived) {
+		if k.isNeedless() {
 			err = errors.Join(err, s.Catalog.AsHub(ctx, k.run.WorkspaceID).Update(func(tx *store.Tx) error {
-				return cancelQueued(tx, k.task, "Its task no longer needs it.")
+				return cancelIfQueued(tx, k.run.ID, "Its task no longer needs it.")
 			}))
 			continue
 		}
-		if _, holds := s.setbackOf(k.task); holds || spent() || s.obstacle(b, k) != "" {
+		if _, holds := s.setbackOf(k); holds || spent() || s.obstacle(b, k) != "" {
 			continue
 		}
 		tries++
@@ -235,6 +253,9 @@ func (s *Service) gather(v *store.View, b *board) (all []candidate, err error) {
 		}
 		ready, err := s.ready.in(v, workspace)
 		if err != nil {
+			return nil, err
+		}
+		if ready, err = b.withBegun(v, workspace, ready); err != nil {
 			return nil, err
 		}
 		if len(found) == 0 && len(ready) == 0 {
@@ -275,7 +296,7 @@ func queuedCandidates(ps places, workspace string) (found []candidate, err error
 func addAutopilot(ps places, b *board, workspace string, ready []readyTask, found []candidate) ([]candidate, error) {
 	queued, taken := map[string]bool{}, map[string]int{}
 	for _, k := range found {
-		queued[k.task.ID] = true
+		queued[k.key()] = true
 	}
 	room := len(found) + 5*maxTries
 	for _, t := range ready {
@@ -283,12 +304,8 @@ func addAutopilot(ps places, b *board, workspace string, ready []readyTask, foun
 		if err != nil {
 			return nil, err
 		}
-		// Outside a workstream several may start at once.
-		lane, width := p.lane().ID, b.settings.MaxParallel
-		if p.workstream != nil {
-			width = b.settings.LaneWidth
-		}
-		if p.held != "" || queued[t.id] || taken[lane] >= width+maxLaneTries || p.level(t.level) == graph.Manual || p.elsewhere != nil || t.elsewhere {
+		lane, share := b.shareOf(workspace, p, t)
+		if p.held != "" || queued[t.id] || taken[lane] >= share || p.level(t.level) == graph.Manual || p.elsewhere != nil || t.elsewhere {
 			continue
 		}
 		task, err := ps.view.Get(t.id)
@@ -308,9 +325,24 @@ func addAutopilot(ps places, b *board, workspace string, ready []readyTask, foun
 	return found, nil
 }
 
+// shareOf returns among which tasks autopilot counts one, and how many of those it looks at in a pass.
+func (b *board) shareOf(workspace string, p *place, t readyTask) (among string, share int) {
+	switch l := b.loopOf(workspace, t.assignee); {
+	case l != nil && (!l.member.Loop.Enabled || b.sessionFor(l.member) != nil):
+		return l.member.ID, 0
+	case l != nil: // so that its backlog keeps nobody else's task out of sight
+		return l.member.ID, maxLaneTries
+	case p.workstream != nil:
+		return p.lane().ID, b.settings.LaneWidth + maxLaneTries
+	}
+	return p.lane().ID, b.settings.MaxParallel + maxLaneTries
+}
+
 // unfit says why the task itself cannot start.
 func (k candidate) unfit() string {
 	switch task := k.task; {
+	case isReply(k.run):
+		return k.unfitForReply()
 	case task.Paused:
 		return "It is paused."
 	case len(task.Waits) > 0:
@@ -362,12 +394,15 @@ func (b *board) obstacle(k candidate) string {
 			other.Machine, other.Name(), other.ID[:graph.MinIDPrefix])
 	}
 	if job.Trigger != graph.ByPlay && k.place.level(k.task.Level) == graph.Manual {
+		if isReply(k.run) {
+			return fmt.Sprintf("It answers a mention, and the automation level is manual, so it waits for you to run it: orghub loop run %q", k.agent())
+		}
 		return manualText
 	}
 	if wait := job.NotBefore.Sub(b.now); wait > 0 {
 		return "Its last run failed. It is tried again at " + job.NotBefore.Local().Format(time.TimeOnly) + "."
 	}
-	return b.crowded(k)
+	return cmp.Or(b.heldByLoop(k), b.crowded(k))
 }
 
 const manualText = "Its automation level is manual, so it waits for you to press Play."

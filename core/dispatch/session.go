@@ -29,6 +29,7 @@ const (
 type session struct {
 	// As they were at the start, and never changed.
 	run, task, previous *graph.Entity
+	looping             *graph.Entity // its agent, if that has a loop
 	place               *place
 	lane                string
 	settings            Settings
@@ -68,8 +69,12 @@ type halt struct {
 
 func (h halt) Error() string { return h.Reason }
 
-func newSession(run *graph.Entity, k candidate, previous *graph.Entity, settings Settings) *session {
-	return &session{run: run, task: k.task, previous: previous, place: k.place, lane: k.place.lane().ID, settings: settings, ended: make(chan struct{})}
+func newSession(run *graph.Entity, k candidate, previous *graph.Entity, b *board) *session {
+	ses := &session{run: run, task: k.task, previous: previous, place: k.place, lane: k.place.lane().ID, settings: b.settings, ended: make(chan struct{})}
+	if l := b.loopOf(run.WorkspaceID, run.Assignee); l != nil {
+		ses.looping = l.member
+	}
+	return ses
 }
 
 func (ses *session) stallAfter() time.Duration {
@@ -199,16 +204,25 @@ func (s *Service) supervise(v *store.View, b *board) error {
 	return nil
 }
 
-func (ses *session) reasonToHalt(b *board, task *graph.Entity, above []*graph.Entity) halt {
-	for _, level := range append([]*graph.Entity{task}, above...) {
+// haltFor returns what stops every run under some levels, if anything does.
+func haltFor(levels []*graph.Entity) halt {
+	for _, level := range levels {
 		switch {
 		case level.Archived || level.Status == graph.Cancelled:
 			return halt{As: graph.Cancelled, Reason: sentence(level.Name() + " was cancelled or archived")}
+		case level.Planned():
+			return halt{As: graph.Interrupted, Reason: sentence(level.Name() + " is no longer under way")}
 		case level.Paused:
 			return halt{As: graph.Interrupted, Reason: sentence(level.Name() + " was paused")}
 		}
 	}
-	switch {
+	return halt{}
+}
+
+func (ses *session) reasonToHalt(b *board, task *graph.Entity, above []*graph.Entity) halt {
+	switch h := haltFor(append([]*graph.Entity{task}, above...)); {
+	case h.As != "":
+		return h
 	case b.stopped:
 		return errStopped
 	case ses.run.Run.Errand != "": // it holds no lease

@@ -77,6 +77,12 @@ func readSettings(v *store.View) (Settings, error) {
 	return *s, err
 }
 
+// BudgetsOf returns the budgets in force.
+func BudgetsOf(v *store.View) (Budgets, error) {
+	s, err := readSettings(v)
+	return s.Budgets, err
+}
+
 // slotVariables are Mission Control's, and win over the settings.
 var slotVariables = map[string]string{worker.Claude: "MAX_CLAUDE_AGENTS", worker.Codex: "MAX_CODEX_AGENTS"}
 

@@ -58,13 +58,13 @@ func (s *Service) tryToStart(ctx context.Context, b *board, k candidate) error {
 	if !ok {
 		held = &holdup{reason: sentence(err.Error())}
 	}
-	before, _ := s.setbackOf(k.task)
+	before, _ := s.setbackOf(k)
 	s.mu.Lock()
 	until := time.Now()
 	if s.reconsidered.Load() == round { // else its cause may have been lifted just now
 		until = until.Add(setbackLifetime)
 	}
-	s.setbacks[k.task.ID] = setback{held.reason, k.task.Revision, until}
+	s.setbacks[k.key()] = setback{held.reason, k.task.Revision, until}
 	s.mu.Unlock()
 	switch {
 	case !ok && before != held.reason:
@@ -92,12 +92,15 @@ func (s *Service) start(c *op.Call, tx *store.Tx, b *board, seen candidate, clou
 	if reason := now.obstacle(k); reason != "" {
 		return nil, &holdup{reason: reason}
 	}
+	if err := s.countTurn(tx, b, k); err != nil {
+		return nil, err
+	}
 	run := k.run
 	if run == nil {
 		run = newRun(k.task, graph.Job{Trigger: graph.ByAutopilot})
 	}
 	job := run.Run
-	run.Domain = inherited(k.place, cmp.Or(run.Domain, k.task.Domain), func(e *graph.Entity) string { return e.Domain })
+	run.Domain = k.place.domain(run, k.task)
 	route, err := s.ask(c, tx, k, run, cloud)
 	if err != nil {
 		return nil, err
@@ -108,13 +111,7 @@ func (s *Service) start(c *op.Call, tx *store.Tx, b *board, seen candidate, clou
 	if err := checkSupervision(tx.View, b, k, job); err != nil {
 		return nil, err
 	}
-	var previous *graph.Entity
-	if job.Follows != "" {
-		if previous, err = tx.Get(job.Follows); err != nil {
-			return nil, err
-		}
-	}
-	resumed, err := runToResume(tx, k.task, previous, b.settings)
+	previous, resumed, err := earlierRuns(tx, k.task, run, b.settings)
 	if err != nil {
 		return nil, err
 	}
@@ -147,7 +144,24 @@ func (s *Service) start(c *op.Call, tx *store.Tx, b *board, seen candidate, clou
 	if job.Errand == "" {
 		err = s.Work.Lend(tx, k.task.ID, graph.Lease{Holder: run.Assignee, RunID: run.ID, Since: tx.Now(), ExpiresAt: tx.Now().Add(deadlineOf(b.settings, job))})
 	}
-	return newSession(run, k, previous, b.settings), err
+	if fault.Is(err, fault.Conflict) { // its version has as many tasks in progress as it may
+		return nil, &holdup{reason: sentence(err.Error())}
+	}
+	return newSession(run, k, previous, b), err
+}
+
+// earlierRuns returns the run that one follows, and that whose session it carries on. Either may be nil.
+func earlierRuns(tx *store.Tx, task, run *graph.Entity, settings Settings) (previous, resumed *graph.Entity, err error) {
+	if isReply(run) {
+		return nil, nil, nil
+	}
+	if id := run.Run.Follows; id != "" {
+		if previous, err = tx.Get(id); err != nil {
+			return nil, nil, err
+		}
+	}
+	resumed, err = runToResume(tx, task, previous, settings)
+	return previous, resumed, err
 }
 
 func deadlineOf(settings Settings, job *graph.Job) time.Duration {
@@ -165,15 +179,20 @@ func reread(v *store.View, seen candidate) (k candidate, err error) {
 	if k.task, err = v.Get(seen.task.ID); err != nil {
 		return k, err
 	}
-	if k.run, err = latestRun(v, k.task, graph.Queued, graph.Running); err != nil {
+	if isReply(seen.run) {
+		k.run, err = v.Get(seen.run.ID)
+	} else {
+		k.run, err = latestRun(v, k.task, graph.Queued, graph.Running)
+	}
+	if err != nil {
 		return k, err
 	}
 	gone, err := isTakenOut(v, k.task)
 	if err != nil {
 		return k, err
 	}
-	stale := k.task.Archived || k.task.Status.Closed() || idOf(k.run) != idOf(seen.run)
-	if stale || k.run != nil && k.run.Status != graph.Queued || k.run == nil && (gone || k.task.Status != graph.Todo) {
+	stale := k.task.Archived || k.isNeedless() || idOf(k.run) != idOf(seen.run)
+	if stale || k.run != nil && k.run.Status != graph.Queued || k.run == nil && (gone || k.task.Status != seen.task.Status) {
 		return k, &holdup{reason: "It changed just as it was about to start."}
 	}
 	k.place, err = newPlaces(v).of(k.task.WorkspaceID, k.task.ParentID)
@@ -190,7 +209,12 @@ func (s *Service) ask(c *op.Call, tx *store.Tx, k candidate, run *graph.Entity, 
 	if wish.Runtime, err = wish.runtimeFor(tx.View, k.place, k.task); err != nil {
 		return route, err
 	}
-	for _, question := range wish.questions(actor, k.task) {
+	task := k.task
+	if run.Run.Errand != "" && run.Assignee != "" { // it does not do the task, so it takes it from nobody
+		task = task.Clone()
+		task.Assignee = run.Assignee
+	}
+	for _, question := range wish.questions(actor, task) {
 		question.Cloud = cloud
 		r, err := s.Judge.Rule(c, tx.View, question)
 		if err != nil {

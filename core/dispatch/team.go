@@ -91,7 +91,10 @@ func fitToTeam(v *store.View, run *graph.Entity) error {
 		job.Model = own[job.Degraded]
 	case job.Degraded > 0:
 		job.Model = ""
-	case job.Model == "" && job.Wanted.Tier == "" && job.Runtime == member.Runtime:
+	case job.Model != "" || job.Wanted.Tier != "":
+	case member.Loop != nil && member.Loop.Model != "" && job.Runtime == cmp.Or(member.Runtime, job.Runtime):
+		job.Model = member.Loop.Model
+	case job.Runtime == member.Runtime:
 		job.Model = m.Model
 	}
 	if m.Layer == "" {
@@ -131,8 +134,8 @@ func (b Budgets) withinTree(v *store.View, workspace, date, name string) (budget
 func Unqueue(tx *store.Tx, member *graph.Entity) error {
 	queued, err := queuedCandidates(newPlaces(tx.View), member.WorkspaceID)
 	for _, k := range queued {
-		if err == nil && strings.EqualFold(cmp.Or(k.run.Assignee, k.task.Assignee), member.Title) {
-			err = cancelQueued(tx, k.task, "Its agent was offboarded.")
+		if err == nil && strings.EqualFold(k.agent(), member.Title) {
+			err = cancel(tx, k.run, "Its agent was offboarded.")
 		}
 	}
 	return err

@@ -79,6 +79,8 @@ type Entity struct {
 	Loop     *Loop     `json:"loop,omitzero"`
 	Values   []Value   `json:"values,omitempty" jsonschema:"A workspace's. Its body is the mission."`
 
+	LoopSettings *LoopSettings `json:"loop_settings,omitzero" jsonschema:"A workspace's."`
+
 	ClaimedName string `json:"claimed_name,omitzero" jsonschema:"Who the author said it was, if it used a shared key. It is not verified."`
 
 	ExternalIDs map[string]string         `json:"external_ids,omitempty" jsonschema:"Its id in other systems, by system."`
@@ -146,6 +148,7 @@ func (e *Entity) Clone() *Entity {
 	c.Member = copyOf(e.Member)
 	c.Feedback = copyOf(e.Feedback)
 	c.Loop = copyOf(e.Loop)
+	c.LoopSettings = copyOf(e.LoopSettings)
 	if c.Project = copyOf(e.Project); c.Project != nil {
 		c.Project.Outcomes = slices.Clone(e.Project.Outcomes)
 	}
@@ -161,11 +164,15 @@ func (e *Entity) Clone() *Entity {
 	return &c
 }
 
-// Brief returns a copy fit for a list: a short body and no metadata.
+// Brief returns a copy fit for a list: a short body and ticket, and no metadata.
 func (e *Entity) Brief() *Entity {
 	c := *e
 	c.Body = Clip(e.Body, 280)
 	c.Metadata = nil
+	if c.Ticket = copyOf(e.Ticket); c.Ticket != nil {
+		t := c.Ticket
+		t.Constraints, t.Context, t.TestPlan = Clip(t.Constraints, 280), Clip(t.Context, 280), Clip(t.TestPlan, 280)
+	}
 	return &c
 }
 

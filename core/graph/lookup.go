@@ -17,6 +17,7 @@ type Lookup string
 const (
 	Leased      Lookup = "leased"      // tasks that someone holds
 	Automated   Lookup = "automated"   // open work whose own level is above manual
+	Looping     Lookup = "looping"     // agents that have a loop
 	Stuck       Lookup = "stuck"       // work that needs a person
 	Escalated   Lookup = "escalated"   // pending decisions that are with an agent
 	AnyFeedback Lookup = "feedback"    // kudos and flags
@@ -54,6 +55,12 @@ func UnseenBy(agent string) Lookup { return Lookup("unseen/" + agent) }
 
 // AssignedTo finds an agent's open tasks.
 func AssignedTo(agent string) Lookup { return Lookup("assigned/" + strings.ToLower(agent)) }
+
+// BegunFor finds an agent's tasks that are in progress, and that nobody holds.
+func BegunFor(agent string) Lookup { return Lookup("begun/" + strings.ToLower(agent)) }
+
+// RunsOf finds an agent's runs.
+func RunsOf(agent string) Lookup { return Lookup("runs/" + strings.ToLower(agent)) }
 
 // SupersededBy finds what an entity has replaced.
 func SupersededBy(id string) Lookup { return Lookup("superseded-by/" + id) }
@@ -123,7 +130,13 @@ func (e *Entity) Lookups() []Lookup {
 	}
 	if e.Type == Task && e.Assignee != "" && !e.Status.Closed() {
 		keys = append(keys, AssignedTo(e.Assignee))
+		add(e.Status == InProgress && e.Lease == nil, BegunFor(e.Assignee))
 	}
+	if e.Type == Run && e.Assignee != "" {
+		keys = append(keys, RunsOf(e.Assignee))
+	}
+	add(e.Loop != nil, Looping)
+	keys = append(keys, e.roadmapLookups()...)
 	if e.Type == Agent {
 		keys = append(keys, AgentNamed(e.Title))
 		add(e.Profile().ReportsTo != "", ReportingTo(e.Profile().ReportsTo))
@@ -148,7 +161,7 @@ func (e *Entity) Lookups() []Lookup {
 }
 
 // QueueRank orders the tasks that are ready to start: by priority, then by due
-// date, those without one last. It is empty for anything else.
+// date, those without one last, then by place on the board. It is empty for anything else.
 func (e *Entity) QueueRank() string {
 	if e.Type != Task || e.Status != Todo || e.Archived {
 		return ""
@@ -158,5 +171,5 @@ func (e *Entity) QueueRank() string {
 
 // Rank is the QueueRank that a task has whenever it is ready.
 func (e *Entity) Rank() string {
-	return strconv.Itoa(Urgent.Rank()-e.Priority.Rank()) + cmp.Or(e.DueDate, "9999-99-99")
+	return strconv.Itoa(Urgent.Rank()-e.Priority.Rank()) + cmp.Or(e.DueDate, "9999-99-99") + PlaceKey(e.Place())
 }

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"orghub/core/fault"
 )
 
 // A Project is what an initiative has once it has a roadmap. Its components are
@@ -140,4 +142,80 @@ func CompareVersionNames(a, b string) int {
 		}
 		return cmp.Compare(m, n)
 	})
+}
+
+// Planned reports whether e is a version that has yet to start, which holds its tasks.
+func (e *Entity) Planned() bool { return e.Version != nil && e.Version.Stage == Planned }
+
+// AwaitsMetric reports whether e is a version that its metric keeps from being done.
+func (e *Entity) AwaitsMetric() bool {
+	return e.Version != nil && e.Version.Stage != Shipped && e.Version.Unmet()
+}
+
+// Projects finds the initiatives that have a roadmap.
+const Projects Lookup = "projects"
+
+// Serving finds the tasks that are linked to an outcome, and not cancelled.
+func Serving(outcomeID string) Lookup { return Lookup("serving/" + outcomeID) }
+
+// StillServing finds those of them that are not done.
+func StillServing(outcomeID string) Lookup { return Lookup("still-serving/" + outcomeID) }
+
+func (e *Entity) roadmapLookups() (keys []Lookup) {
+	if e.Project != nil {
+		return []Lookup{Projects}
+	}
+	if e.Ticket == nil || e.Status == Cancelled {
+		return nil
+	}
+	for _, id := range e.Ticket.OutcomeIDs {
+		if keys = append(keys, Serving(id)); e.Status != Done {
+			keys = append(keys, StillServing(id))
+		}
+	}
+	return keys
+}
+
+// The limits on a roadmap.
+const (
+	MaxOutcomes = 200
+	MaxItems    = 500 // of one version
+)
+
+func (e *Entity) validateProject() error {
+	p := e.Project
+	switch {
+	case p == nil:
+		return nil
+	case e.Type != Initiative:
+		return fault.Invalid("project", "applies to initiatives; leave it out for a %s", e.Type)
+	case len(p.Outcomes) > MaxOutcomes:
+		return tooMany("outcomes", len(p.Outcomes), MaxOutcomes)
+	}
+	lines := []line{
+		{"vision_owner", p.VisionOwner, MaxName}, {"dev_owner", p.DevOwner, MaxName}, {"qa_owner", p.QAOwner, MaxName}, {"vision_path", p.VisionPath, MaxURL},
+	}
+	for _, o := range p.Outcomes {
+		lines = append(lines, line{"outcomes", o.ID, MaxName}, line{"outcomes", o.Text, MaxTitle})
+	}
+	return cmp.Or(checkLines(lines), checkLength("guardrails", p.Guardrails, MaxAnswer))
+}
+
+func (e *Entity) validateVersion() error {
+	v := e.Version
+	switch {
+	case v == nil:
+		return nil
+	case e.Type != Milestone:
+		return fault.Invalid("version", "applies to milestones; leave it out for a %s", e.Type)
+	case strings.TrimSpace(v.Name) == "":
+		return fault.Invalid("version", "is empty; give a name such as 0.1")
+	case len(v.Items) > MaxItems:
+		return tooMany("items", len(v.Items), MaxItems)
+	}
+	lines := []line{{"version", v.Name, MaxName}}
+	for _, item := range v.Items {
+		lines = append(lines, line{"items", item.ID, MaxName}, line{"items", item.Title, MaxTitle}, line{"items", item.TaskID, MaxName})
+	}
+	return cmp.Or(checkLines(lines), checkLength("success_criteria", v.SuccessCriteria, MaxAnswer))
 }

@@ -51,10 +51,11 @@ const (
 	ByAutopilot Trigger = "autopilot"
 	BySpawn     Trigger = "agent"
 	ByRoutine   Trigger = "routine"
+	ByComment   Trigger = "comment" // a mention or a handoff
 )
 
 // Enum lists the values a door accepts.
-func (Trigger) Enum() []string { return names(ByPlay, ByAutopilot, BySpawn, ByRoutine) }
+func (Trigger) Enum() []string { return names(ByPlay, ByAutopilot, BySpawn, ByRoutine, ByComment) }
 
 // A Manner is how one Play differs from the scheduler's settings.
 type Manner struct {

@@ -69,28 +69,31 @@ func (h *Hub) wire(opts Options) map[string]func(context.Context) error {
 		Revoke: access.RevokeAgent, Unqueue: dispatch.Unqueue,
 	}
 	chatter := topics.New(h.store, keys, h.health, cmp.Or[topics.Bot](opts.Telegram, telegram.New()))
+	imports := new(transfer.Meter)
 	usage := telemetry.New(h.store, Version)
 	h.undo = append(h.undo, usage.Close)
 
 	judges.OnSpend(dispatch.SpendFacts)
 	works.OnSpend(dispatch.SpendFacts)
 	works.OnCapacity(scheduler.Capacity)
+	works.OnComment(scheduler.Hear)
 	works.OnAssign(team.MayAssign)
 	decisions.OnChange(works.HoldFor)
 	decisions.OnResolve(dispatch.KindBudget, scheduler.Extend)
 	decisions.OnResolve(dispatch.KindRetry, scheduler.Retry)
 	decisions.OnResolve(dispatch.KindCarryOn, scheduler.CarryOn)
 	decisions.OnResolve(judge.KindComplete, works.SignOff)
+	decisions.OnResolve(work.KindSignOff, works.HoldIfDeclined)
 	decisions.OnResolve(team.KindFeedback, teams.CountFeedback)
 	decisions.OnResolve(sentinel.Kind, sentinels.Follow)
 	decisions.OnResolve(cloud.KindConflict, clouds.Reconcile)
 
 	for _, feature := range []interface{ Register(*op.Catalog) }{
-		decisions, judges, works, memories, teams, activity.New(h.store, works), scheduler, routines, sentinels, clouds, keys, usage, transfer.New(h.store, works), h.gate,
+		decisions, judges, works, memories, teams, activity.New(h.store, works), scheduler, routines, sentinels, clouds, keys, usage, transfer.New(h.store, works, imports), h.gate,
 		audits, guides, &suite.Service{Ledger: managed.Ledger(h.data.Edits("suite")), Pack: cloud.Skill},
 		chatter, &setup.Service{Data: h.data},
 		&purge.Service{Store: h.store, Work: works, Data: h.data, WasLinked: cloud.WasLinked},
-		&orgxplugin.Service{Catalog: h.catalog, Work: works, Cloud: clouds, Keys: keys},
+		&orgxplugin.Service{Catalog: h.catalog, Work: works, Cloud: clouds, Keys: keys, Meter: imports},
 	} {
 		feature.Register(h.catalog)
 	}

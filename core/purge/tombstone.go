@@ -12,7 +12,7 @@ import (
 )
 
 // wordFields are the members of an entity in which a tombstone keeps no words.
-var wordFields = []string{"title", "body", "thread", "labels", "url", "topic", "done_when", "metadata", "decision", "receipt", "run"}
+var wordFields = []string{"title", "body", "thread", "labels", "url", "topic", "done_when", "metadata", "decision", "receipt", "run", "ticket", "loop"}
 
 // empty takes the words out of an entity and returns them. What is left holds the
 // graph together, and tells an import that it has had this record.
@@ -28,6 +28,19 @@ func empty(e *graph.Entity) (words []string, err error) {
 	}
 	if e.Receipt != nil {
 		words, e.Receipt.Evidence = append(words, e.Receipt.Evidence...), nil
+	}
+	if t := e.Ticket; t != nil {
+		words = append(words, t.Constraints, t.Context, t.TestPlan)
+		t.Constraints, t.Context, t.TestPlan = "", "", ""
+	}
+	if l := e.Loop; l != nil {
+		words, e.Loop = append(words, l.SystemPrompt), nil
+		for _, step := range l.Steps {
+			words = append(words, step.Description)
+		}
+		for _, section := range l.Sections {
+			words = append(words, section.Content)
+		}
 	}
 	if e.Run != nil {
 		words, e.Run.Result = append(words, e.Run.Result), ""

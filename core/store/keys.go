@@ -16,6 +16,7 @@ import (
 //	p/<workspace>/<parent>/<type>/<status>/<newest>   (empty)
 //	k/<workspace>/<hash of a lookup><newest>          the entity's type
 //	q/<workspace>/<queue rank><ordinal>               (empty)
+//	b/<workspace>/<parent or none>/<status>/<slot>    (empty)
 //	l/<seq>                                           the change's JSON
 //	w/<workspace>/<newest seq>                        (empty)
 //	u/<run>/<newest seq>                              (empty)
@@ -57,6 +58,12 @@ func parentPrefix(workspace, parent string) string { return "p/" + workspace + "
 
 func queuePrefix(workspace string) string { return "q/" + workspace + "/" }
 
+func boardPrefix(workspace string) string { return "b/" + workspace + "/" }
+
+func columnPrefix(workspace, parent string, status graph.Status) string {
+	return boardPrefix(workspace) + parent + "/" + string(status) + "/"
+}
+
 // lookupPrefix hashes the key, which bounds its length and keeps text out of keys.
 func lookupPrefix(workspace string, key graph.Lookup) string {
 	sum := sha256.Sum256([]byte(key))
@@ -97,6 +104,10 @@ func indexEntries(e *graph.Entity) map[string]string {
 	}
 	if rank := e.QueueRank(); rank != "" {
 		entries[queuePrefix(workspace)+rank+bigEndian(e.Ordinal)] = ""
+	}
+	if e.Type == graph.Task && !e.Archived {
+		slot := string(SlotOf(e))
+		entries[columnPrefix(workspace, "", status)+slot], entries[columnPrefix(workspace, e.ParentID, status)+slot] = "", ""
 	}
 	for _, key := range e.Lookups() {
 		entries[lookupPrefix(workspace, key)+newest(e.Ordinal)] = string(e.Type)

@@ -69,7 +69,8 @@ func Open(dir string, opts Options) (*Store, error) {
 	if err := s.checkSpace(minFreeToOpen); err != nil {
 		return nil, err
 	}
-	if err := checkFormat(dir); err != nil {
+	format, err := checkFormat(dir)
+	if err != nil {
 		return nil, err
 	}
 	db, err := openBadger(dir)
@@ -86,6 +87,11 @@ func Open(dir string, opts Options) (*Store, error) {
 	s.seq.Store(s.lastSeq())
 	s.chores.Go(s.collectGarbage)
 	s.chores.Go(s.keepPagesSmall)
+	if format < Format {
+		if err := s.upgrade(); err != nil {
+			return nil, errors.Join(fmt.Errorf("upgrade the store in %s: %w", dir, err), s.Close())
+		}
+	}
 	return s, nil
 }
 

@@ -189,7 +189,7 @@ func TestReopenKeepsEverythingAndSurvivesEmptyFilesFromAKill(t *testing.T) {
 
 func TestANewerFormatIsRefusedUntouched(t *testing.T) {
 	dir := t.TempDir()
-	must(t, os.WriteFile(filepath.Join(dir, "FORMAT"), []byte("2\r\n"), 0o600))
+	must(t, os.WriteFile(filepath.Join(dir, "FORMAT"), []byte("3\r\n"), 0o600))
 	_, err := Open(dir, Options{})
 	files, readErr := os.ReadDir(dir)
 	must(t, readErr)

@@ -27,6 +27,7 @@ func New(st *store.Store, decisions *decision.Service, w *work.Service) *Service
 
 // Register adds the operations on the team to the catalog.
 func (s *Service) Register(cat *op.Catalog) {
+	cat.Read(Ticket, ticket)
 	cat.Read(List, list)
 	cat.Read(Place, ownPlace)
 	cat.Write(SaveMember, saveMember)

@@ -49,6 +49,7 @@ type CreateInput struct {
 	Level        graph.Level    `json:"level,omitzero"`
 
 	NoteFields
+	TicketPatch
 
 	Metadata map[string]jsontext.Value `json:"metadata,omitzero"`
 }
@@ -70,6 +71,7 @@ func (s *Service) create(c *op.Call, tx *store.Tx, in CreateInput) (*graph.Entit
 		DoneWhen: in.DoneWhen, RepositoryID: in.RepositoryID, Runtime: in.Runtime,
 		Topic: strings.TrimSpace(in.Topic), Importance: in.Importance, Pinned: in.Pinned, ExpiresAt: in.ExpiresAt,
 	}
+	in.apply(e)
 	if author := strings.TrimSpace(in.Author); c.IsOwner() && author != "" && author != c.Caller.Name {
 		e.Author, e.AuthorKind = author, graph.ByOther
 	}
@@ -122,6 +124,9 @@ func (s *Service) Add(c *op.Call, tx *store.Tx, e *graph.Entity) error {
 	if err := s.decisions.Supersede(c, tx, e); err != nil {
 		return err
 	}
+	if e.Type == graph.Comment && parent.Type == graph.Task && tx.Origin() == graph.Local && s.commented != nil {
+		return s.commented(c, tx, parent, e)
+	}
 	return s.spread(tx, nil, e)
 }
 
@@ -133,7 +138,7 @@ func (s *Service) addWork(c *op.Call, tx *store.Tx, e, parent *graph.Entity) (er
 	if err := e.Validate(); err != nil {
 		return err
 	}
-	if err := s.checkAssignee(c, tx.View, "", e); err != nil {
+	if err := cmp.Or(s.checkAssignee(c, tx.View, "", e), checkTicket(c, tx, &graph.Entity{}, e)); err != nil {
 		return err
 	}
 	if parent != nil && parent.Type == graph.Task && parent.Status.Closed() && !wanted.Closed() && tx.Origin() == graph.Local {

@@ -57,7 +57,7 @@ func mayEdit(c *op.Call, v *store.View, before, e *graph.Entity) error {
 // agentMayChange says whether an agent may edit or archive an entity that is
 // not work. What the owner wrote is a rule to agents, so they cannot rewrite it.
 func agentMayChange(c *op.Call, e *graph.Entity) error {
-	shared := slices.Contains([]graph.Type{graph.Note, graph.Plan, graph.Blocker}, e.Type) && e.AuthorKind != graph.ByOwner
+	shared := slices.Contains([]graph.Type{graph.Note, graph.Plan, graph.Blocker}, e.Type) && e.AuthorKind != graph.ByOwner && e.Kind != KindLoopPause
 	if e.Status == graph.Pending || e.Feedback != nil && e.Feedback.Confirmed || e.Pinned && c.IsAgent() || !shared && !e.WrittenBy(c.Caller.Actor) {
 		return c.NeedsHuman(e.ID, "only the owner may change %s", e.Name())
 	}
@@ -109,6 +109,9 @@ func agentMayMove(c *op.Call, v *store.View, before, e *graph.Entity) error {
 	if err != nil {
 		return err
 	}
+	if err := agentMayLeave(c, e, from, to); err != nil {
+		return err
+	}
 	for _, side := range [][2][]*graph.Entity{{from, to}, {to, from}} {
 		for _, level := range side[0] {
 			stays := slices.ContainsFunc(side[1], func(other *graph.Entity) bool { return other.ID == level.ID })
@@ -125,7 +128,7 @@ func agentMayMove(c *op.Call, v *store.View, before, e *graph.Entity) error {
 // must not be a way around a sign-off, a decision, a pause or a claim.
 func agentMayDrop(c *op.Call, v *store.View, e *graph.Entity) error {
 	asked := slices.ContainsFunc(e.Waits, func(w graph.Wait) bool { return w.Kind == graph.OnDecision })
-	if !e.WrittenBy(c.Caller.Actor) || e.NeedsSignoff || e.Paused || asked || e.Counts().Active+e.Counts().Stuck > 0 {
+	if !e.WrittenBy(c.Caller.Actor) || e.NeedsSignoff || e.Paused || asked || ruledOn(e) || e.Counts().Active+e.Counts().Stuck > 0 {
 		return c.NeedsHuman(e.ID, "only the owner may drop %s", e.Name())
 	}
 	return checkLease(c, v.Now(), e)

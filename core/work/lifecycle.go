@@ -86,6 +86,9 @@ func checkFinishable(held bool, v *store.View, e *graph.Entity) error {
 		return fault.New(fault.Conflict, "%s cannot be done while %d tasks and %d groups below it are open; finish or cancel those first",
 			e.Name(), p.Open(), p.OpenGroups)
 	}
+	if e.AwaitsMetric() {
+		return fault.New(fault.Conflict, "%s is bound to an outcome and its metric is not met; record a measurement that meets it, with version.save", e.Name())
+	}
 	if held {
 		return CheckNotHeld(v, e)
 	}
@@ -158,6 +161,10 @@ func checkLevel(v *store.View, e, level *graph.Entity) error {
 		return fault.New(fault.Conflict, "%s is archived; restore it first", describe(e, level))
 	case level.Status == graph.Cancelled:
 		return fault.New(fault.Conflict, "%s is cancelled; reopen it first", describe(e, level))
+	case level.Planned() && level.Version.Approved:
+		return fault.New(fault.Conflict, "%s is approved and has yet to start; the versions before it must ship first, or the owner can start it", describe(e, level))
+	case level.Planned():
+		return fault.New(fault.Conflict, "%s is a version beyond the approval horizon; only the owner can approve it", describe(e, level))
 	case level.Status == graph.Done && level != e:
 		return nil
 	}
@@ -204,7 +211,13 @@ func (s *Service) block(c *op.Call, tx *store.Tx, e *graph.Entity, reason string
 	if blocker.Title != reason {
 		blocker.Body = reason
 	}
-	if err := s.Add(c, tx, blocker); err != nil {
+	var err error
+	if AsksSignOff(reason) {
+		err = s.askSignOff(c, tx, e, reason)
+	} else {
+		err = s.Add(c, tx, blocker)
+	}
+	if err != nil {
 		return err
 	}
 	blocked, err := tx.Get(e.ID)

@@ -25,7 +25,9 @@ type UpdateInput struct {
 	op.IfRevision
 	Patch
 	Type graph.Type `json:"type,omitzero" jsonschema:"Fail unless the entity is of this type. A type never changes."`
-	Note string     `json:"note,omitzero" jsonschema:"Why. It becomes the blocker if the status is blocked, and else a comment."`
+	Note string     `json:"note,omitzero" jsonschema:"Why. It becomes the blocker if the status is blocked, and else a comment. A blocker that starts “awaiting human sign-off” is a decision instead."`
+
+	ReviewNotes string `json:"review_notes,omitzero" jsonschema:"How a task was tested, and the result. They are kept as a receipt, which counts as proof."`
 }
 
 // A Patch holds the fields to change. An empty value clears a field.
@@ -56,6 +58,8 @@ type Patch struct {
 	Pinned       *bool           `json:"pinned,omitzero"`
 	ExpiresAt    *time.Time      `json:"expires_at,omitzero" jsonschema:"0001-01-01T00:00:00Z clears it."`
 
+	TicketPatch
+
 	Metadata map[string]jsontext.Value `json:"metadata,omitzero" jsonschema:"Merged by key; null removes a key."`
 }
 
@@ -85,6 +89,7 @@ func (p Patch) Apply(e *graph.Entity) {
 	set(&e.Importance, p.Importance)
 	set(&e.Pinned, p.Pinned)
 	set(&e.ExpiresAt, p.ExpiresAt)
+	p.apply(e)
 	if p.Status != "" {
 		e.Status = p.Status
 	}
@@ -107,6 +112,11 @@ func set[T any](field, value *T) {
 }
 
 func (s *Service) update(c *op.Call, tx *store.Tx, in UpdateInput) (*graph.Entity, error) {
+	return s.updateWith(c, tx, in, func(*graph.Entity) {})
+}
+
+// updateWith is entity.update with a further change that no patch can make.
+func (s *Service) updateWith(c *op.Call, tx *store.Tx, in UpdateInput, also func(*graph.Entity)) (*graph.Entity, error) {
 	before, err := findToChange(c, tx, in.ID)
 	if err != nil {
 		return nil, err
@@ -117,8 +127,12 @@ func (s *Service) update(c *op.Call, tx *store.Tx, in UpdateInput) (*graph.Entit
 	if err := in.Holds(before); err != nil {
 		return nil, err
 	}
+	if err := s.review(c, tx, before, in.ReviewNotes, in.Status); err != nil {
+		return nil, err
+	}
 	e := before.Clone()
 	in.Apply(e)
+	also(e)
 	explained := strings.TrimSpace(in.Note) != ""
 	blocks := explained && e.Type.IsWork() && in.Status == graph.Blocked
 	if blocks {
@@ -178,7 +192,7 @@ func (s *Service) Edit(c *op.Call, tx *store.Tx, before, e *graph.Entity) (err e
 
 // editWork adds the rules that only work has: assignment, dependencies and status.
 func (s *Service) editWork(c *op.Call, tx *store.Tx, before, e *graph.Entity) error {
-	if err := s.checkAssignee(c, tx.View, before.Assignee, e); err != nil {
+	if err := cmp.Or(s.checkAssignee(c, tx.View, before.Assignee, e), checkTicket(c, tx, before, e)); err != nil {
 		return err
 	}
 	rewired := ""
@@ -199,6 +213,9 @@ func (s *Service) editWork(c *op.Call, tx *store.Tx, before, e *graph.Entity) er
 	if wanted != before.Status {
 		if err := s.move(c, tx, e, wanted); err != nil {
 			return err
+		}
+		if !c.Restrained() { // or agents could pass a task back and forth for ever
+			setTurns(e, 0)
 		}
 	}
 	if err := s.save(tx, before, e); err != nil {

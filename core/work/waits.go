@@ -53,6 +53,9 @@ func (s *Service) wakeDependents(tx *store.Tx, before, e *graph.Entity) error {
 		if err := s.setWait(tx, dependent.ID, wait, waits); err != nil {
 			return err
 		}
+		if err := s.noteUnblocked(tx, dependent, e); err != nil {
+			return err
+		}
 	}
 	return nil
 }

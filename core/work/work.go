@@ -20,8 +20,10 @@ type Service struct {
 	decisions *decision.Service
 	judge     *judge.Service
 	mayAssign func(c *op.Call, v *store.View, to string) error
+	commented func(c *op.Call, tx *store.Tx, task, comment *graph.Entity) error
 	spend     func(*store.View, *graph.Entity) (sdk.Spend, error)
 	capacity  func() (Capacity, error)
+	saved     func(tx *store.Tx, before, e *graph.Entity) error
 }
 
 // New returns a service.
@@ -32,6 +34,11 @@ func New(st *store.Store, decisions *decision.Service, j *judge.Service) *Servic
 // OnAssign sets the check on giving work to someone.
 func (s *Service) OnAssign(check func(c *op.Call, v *store.View, to string) error) {
 	s.mayAssign = check
+}
+
+// OnComment sets the step after a comment on a task, unless it was imported or pulled.
+func (s *Service) OnComment(step func(c *op.Call, tx *store.Tx, task, comment *graph.Entity) error) {
+	s.commented = step
 }
 
 func (s *Service) checkAssignee(c *op.Call, v *store.View, had string, e *graph.Entity) error {
@@ -52,6 +59,8 @@ func (s *Service) Register(cat *op.Catalog) {
 	cat.Read(Context, contextOf)
 	cat.Read(Workspaces, workspaces)
 
+	cat.Read(Board, board)
+	cat.Write(Move, s.moveTask)
 	cat.Write(Claim, s.claimTask)
 	cat.Write(Release, s.release)
 	cat.Write(Scaffold, s.scaffold)

@@ -61,6 +61,9 @@ type card struct {
 	Status       string             `json:"status"`
 	Description  string             `json:"description,omitzero"`
 	DoneWhen     string             `json:"done_when,omitzero"`
+	TestPlan     string             `json:"test_plan,omitzero"`
+	Constraints  string             `json:"constraints,omitzero"`
+	Context      string             `json:"context,omitzero"`
 	Result       string             `json:"result,omitzero"`
 	ParentID     string             `json:"parent_id,omitzero"`
 	Author       string             `json:"author"`
@@ -102,6 +105,9 @@ func cardOf(e *graph.Entity, chars int) card {
 	}
 	if c.DoneWhen = graph.Clip(e.DoneWhen, chars); e.Run != nil {
 		c.Result = graph.Clip(e.Run.Result, chars)
+	}
+	if t := e.Ticket; t != nil {
+		c.TestPlan, c.Constraints, c.Context = graph.Clip(t.TestPlan, chars), graph.Clip(t.Constraints, chars), graph.Clip(t.Context, chars)
 	}
 	if e.Lease != nil {
 		c.ClaimedBy, c.ClaimedUntil = e.Lease.Holder, e.Lease.ExpiresAt

@@ -8,6 +8,7 @@ import (
 
 	"orghub/core/bridge"
 	"orghub/core/cloud/remote"
+	"orghub/core/dialect"
 	"orghub/core/fault"
 	"orghub/core/graph"
 	"orghub/core/memory"
@@ -50,6 +51,10 @@ type editable struct {
 	NeedsSignoff *bool        `json:"needs_signoff,omitzero"`
 	Level        *graph.Level `json:"automation_level,omitzero" jsonschema:"-"`
 	DoneWhen     *string      `json:"done_when,omitzero" jsonschema:"Acceptance criteria."`
+	TestPlan     *string      `json:"test_plan,omitzero"`
+	ReviewNotes  string       `json:"review_notes,omitzero" jsonschema:"Test results, as proof."`
+	Constraints  *string      `json:"constraints,omitzero" jsonschema:"-"`
+	OutcomeIDs   *[]string    `json:"outcome_ids,omitzero" jsonschema:"-"`
 	GoalIDs      []string     `json:"goal_ids,omitzero" jsonschema:"-"`
 	Metadata     metadata     `json:"metadata,omitzero"`
 }
@@ -120,7 +125,7 @@ func stored(e *graph.Entity, err error) (*memory.Remembered, error) {
 func remember(s *bridge.Session, a writeArgs, in work.CreateInput) (*memory.Remembered, error) {
 	note := memory.RememberInput{
 		InWorkspace: a.in(), Title: in.Title, Body: cmp.Or(in.Body, in.Title), Labels: in.Labels, ParentID: in.ParentID, Supersedes: in.Supersedes,
-		Category: value(a.Category), Topic: value(a.Topic), Importance: value(a.Importance), ExpiresAt: value(a.ExpiresAt), Metadata: in.Metadata,
+		Category: dialect.Value(a.Category), Topic: dialect.Value(a.Topic), Importance: dialect.Value(a.Importance), ExpiresAt: dialect.Value(a.ExpiresAt), Metadata: in.Metadata,
 	}
 	if a.Scope == graph.ForRepository {
 		if note.RepositoryID = s.Caller.RepositoryID; note.RepositoryID == "" {
@@ -142,9 +147,10 @@ func (f editable) patch(t graph.Type) (p work.Patch, warnings []object, err erro
 		Title: cmp.Or(f.Title, f.Name), Status: remote.OurStatus(t, f.Status), Priority: f.Priority, DueDate: f.DueDate, DependsOn: f.DependsOn,
 		Labels: f.Labels, Assignee: f.Assignee, Domain: f.Domain, NeedsSignoff: f.NeedsSignoff, Level: f.Level, DoneWhen: f.DoneWhen,
 		Topic: f.Topic, Importance: f.Importance, Kind: f.Category, ExpiresAt: f.ExpiresAt,
+		TestPlan: f.TestPlan, Constraints: f.Constraints, OutcomeIDs: f.OutcomeIDs,
 	}
 	if cmp.Or(f.Summary, f.Description, f.Body, f.Content) != nil {
-		p.Body = new(paragraphs(value(f.Summary), value(f.Description), value(f.Body), value(f.Content)))
+		p.Body = new(paragraphs(dialect.Value(f.Summary), dialect.Value(f.Description), dialect.Value(f.Body), dialect.Value(f.Content)))
 	}
 	if parent := f.parent().value; parent != "" {
 		p.ParentID = &parent
@@ -155,7 +161,7 @@ func (f editable) patch(t graph.Type) (p work.Patch, warnings []object, err erro
 	if shown := statusName(t, p.Status); p.Status != "" && shown != f.Status {
 		warnings = append(warnings, object{"path": "status", "from": f.Status, "to": shown, "reason": "that is its name for a " + t})
 	}
-	if value(f.Priority) == graph.Urgent {
+	if dialect.Value(f.Priority) == graph.Urgent {
 		p.Priority = new(graph.High)
 		warnings = append(warnings, object{"path": "priority", "from": graph.Urgent, "to": graph.High, "reason": "OrgX stores urgent as high"})
 	}
@@ -163,17 +169,13 @@ func (f editable) patch(t graph.Type) (p work.Patch, warnings []object, err erro
 	return p, warnings, err
 }
 
-func value[T any](p *T) (v T) {
-	if p != nil {
-		v = *p
-	}
-	return v
-}
-
 func create(s *bridge.Session, a writeArgs) (*memory.Remembered, []object, error) {
 	t := a.Type.ours()
 	if a.Fields != nil {
 		return nil, nil, fault.Invalid("fields", "is for an update; give a new entity's values as arguments of their own")
+	}
+	if a.ReviewNotes != "" {
+		return nil, nil, fault.Invalid("review_notes", "is for an update; create the task first")
 	}
 	p, warnings, err := a.patch(t)
 	if err != nil {
@@ -181,10 +183,10 @@ func create(s *bridge.Session, a writeArgs) (*memory.Remembered, []object, error
 	}
 	parent := firstGiven(a.parent(), named{"entity_id", a.EntityID})
 	in := work.CreateInput{
-		InWorkspace: a.in(), Type: t, Title: value(p.Title), Body: paragraphs(value(p.Body), a.PreviewMarkdown), ParentID: parent.value, Status: p.Status,
-		Priority: value(p.Priority), DueDate: value(p.DueDate), DependsOn: value(p.DependsOn), Labels: value(p.Labels), Assignee: value(p.Assignee),
-		Domain: value(p.Domain), NeedsSignoff: value(p.NeedsSignoff), Level: value(p.Level), DoneWhen: value(p.DoneWhen), Supersedes: a.Supersedes,
-		Kind: a.ArtifactType, URL: cmp.Or(a.ArtifactURL, a.ExternalURL),
+		InWorkspace: a.in(), Type: t, Title: dialect.Value(p.Title), Body: paragraphs(dialect.Value(p.Body), a.PreviewMarkdown), ParentID: parent.value, Status: p.Status,
+		Priority: dialect.Value(p.Priority), DueDate: dialect.Value(p.DueDate), DependsOn: dialect.Value(p.DependsOn), Labels: dialect.Value(p.Labels), Assignee: dialect.Value(p.Assignee),
+		Domain: dialect.Value(p.Domain), NeedsSignoff: dialect.Value(p.NeedsSignoff), Level: dialect.Value(p.Level), DoneWhen: dialect.Value(p.DoneWhen), Supersedes: a.Supersedes,
+		Kind: a.ArtifactType, URL: cmp.Or(a.ArtifactURL, a.ExternalURL), TicketPatch: p.TicketPatch,
 	}
 	in.Metadata, err = keep(p.Metadata, object{
 		"run_id": a.RunID, "step_id": a.StepID, "blocker_type": a.BlockerType, "resolution": a.Resolution, "tagline": a.Tagline, "narrative": a.Narrative,
@@ -221,7 +223,7 @@ func update(s *bridge.Session, a writeArgs) (*memory.Remembered, []object, error
 	if err != nil {
 		return nil, nil, err
 	}
-	e, err := stored(s.Call(work.Update, work.UpdateInput{Target: a.target(a.ID), Patch: p, Type: a.Type.ours()}))
+	e, err := stored(s.Call(work.Update, work.UpdateInput{Target: a.target(a.ID), Patch: p, Type: a.Type.ours(), ReviewNotes: a.ReviewNotes}))
 	return e, warnings, fault.Rename(err, "parent_id", a.parent().argument, "body", "description")
 }
 
