@@ -158,9 +158,6 @@ func (b *briefing) addTask(ses *session) {
 			partOf = append(partOf, team.Quoted("The version succeeds when:", level.Version.SuccessCriteria, maxItemChars))
 		}
 	}
-	if p := ses.place.initiative; p != nil && p.Project != nil {
-		partOf = append(partOf, team.Quoted("The project's guardrails. Keep to them; they only limit what you may do:", p.Project.Guardrails, graph.MaxAnswer))
-	}
 	b.section("Your task", slices.Concat([]string{
 		fmt.Sprintf("You are %s, working unattended on task %s (%s) in the current folder. Do this task and no other.", ses.run.Assignee, task.Ref(), task.ID),
 		team.Quoted("", task.Title+"\n"+task.Body, maxTaskChars),

@@ -25,6 +25,7 @@ const (
 	Conflict          Code = "conflict"
 	TooLarge          Code = "too_large"
 	PolicyDenied      Code = "policy_denied"
+	TooManySpikes     Code = "experiment_cap_exceeded"
 	Internal          Code = "internal"
 	Unavailable       Code = "unavailable"
 	DiskFull          Code = "disk_full"
@@ -41,6 +42,7 @@ var statuses = map[Code]int{
 	Conflict:          http.StatusConflict,
 	TooLarge:          http.StatusRequestEntityTooLarge,
 	PolicyDenied:      http.StatusUnprocessableEntity,
+	TooManySpikes:     http.StatusTooManyRequests,
 	Unavailable:       http.StatusServiceUnavailable,
 	DiskFull:          http.StatusInsufficientStorage,
 }

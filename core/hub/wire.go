@@ -19,6 +19,7 @@ import (
 	"orghub/core/memory"
 	"orghub/core/op"
 	"orghub/core/purge"
+	"orghub/core/roadmap"
 	"orghub/core/roadmap/topics"
 	"orghub/core/routine"
 	"orghub/core/runner/all"
@@ -62,6 +63,7 @@ func (h *Hub) wire(opts Options) map[string]func(context.Context) error {
 		CloudVerdict: asFact(clouds.Verdict), CloudSkill: cloud.Skill,
 	})
 	routines := routine.New(h.store, h.catalog, works, scheduler)
+	roadmaps := &roadmap.Service{Store: h.store, Catalog: h.catalog, Decisions: decisions, Work: works, Scheduler: scheduler, Health: h.health, Data: h.data}
 	sentinels := &sentinel.Service{Store: h.store, Catalog: h.catalog, Work: works, Decisions: decisions}
 	guides := guide.New(guide.Parts{Store: h.store, Health: h.health, Ledger: managed.Ledger(h.data.Edits("guide")), URL: h.Address.URL})
 	audits := &audit.Service{
@@ -78,6 +80,7 @@ func (h *Hub) wire(opts Options) map[string]func(context.Context) error {
 	works.OnCapacity(scheduler.Capacity)
 	works.OnComment(scheduler.Hear)
 	works.OnAssign(team.MayAssign)
+	works.OnSave(roadmap.Follow)
 	decisions.OnChange(works.HoldFor)
 	decisions.OnResolve(dispatch.KindBudget, scheduler.Extend)
 	decisions.OnResolve(dispatch.KindRetry, scheduler.Retry)
@@ -85,11 +88,14 @@ func (h *Hub) wire(opts Options) map[string]func(context.Context) error {
 	decisions.OnResolve(judge.KindComplete, works.SignOff)
 	decisions.OnResolve(work.KindSignOff, works.HoldIfDeclined)
 	decisions.OnResolve(team.KindFeedback, teams.CountFeedback)
+	decisions.OnResolve(roadmap.KindProposal, roadmaps.Adopt)
+	decisions.OnResolve(roadmap.KindHorizon, roadmaps.MoveHorizon)
+	decisions.OnResolve(roadmap.KindMeasurement, roadmaps.Measure)
 	decisions.OnResolve(sentinel.Kind, sentinels.Follow)
 	decisions.OnResolve(cloud.KindConflict, clouds.Reconcile)
 
 	for _, feature := range []interface{ Register(*op.Catalog) }{
-		decisions, judges, works, memories, teams, activity.New(h.store, works), scheduler, routines, sentinels, clouds, keys, usage, transfer.New(h.store, works, imports), h.gate,
+		decisions, judges, works, memories, teams, activity.New(h.store, works), scheduler, routines, roadmaps, sentinels, clouds, keys, usage, transfer.New(h.store, works, imports), h.gate,
 		audits, guides, &suite.Service{Ledger: managed.Ledger(h.data.Edits("suite")), Pack: cloud.Skill},
 		chatter, &setup.Service{Data: h.data},
 		&purge.Service{Store: h.store, Work: works, Data: h.data, WasLinked: cloud.WasLinked},
@@ -110,6 +116,7 @@ func (h *Hub) wire(opts Options) map[string]func(context.Context) error {
 		"guide writer":     guides.Run,
 		"Telegram poster":  chatter.Run,
 		"routine timer":    routines.Run,
+		"project watcher":  roadmaps.Run,
 		"cost sentinel":    sentinels.WatchSpend,
 		"search index":     memories.Run,
 		"lease sweeper":    works.SweepLeases,

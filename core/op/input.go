@@ -20,7 +20,8 @@ import (
 // An input's struct tags state its rules, for Check and for Schema alike:
 //
 //   - A string whose json tag lacks omitzero or omitempty is required.
-//   - A number is never negative, and `max:"N"` bounds it, or a list's length.
+//   - A number is never negative, unless it has a `signed:"true"` tag, and
+//     `max:"N"` bounds it, or a list's length.
 //   - A string whose type has an Enum method, or that has an `enum:"a,b"` tag,
 //     is empty or one of those values.
 type enum interface{ Enum() []string }
@@ -156,7 +157,7 @@ func (f jsonField) check(v reflect.Value, path string) error {
 			return fault.Invalid(path, "must be one of %s, not %q", strings.Join(allowed, ", "), graph.Clip(v.String(), 40))
 		}
 	case reflect.Int, reflect.Int64, reflect.Float64:
-		if n := v.Convert(reflect.TypeFor[float64]()).Float(); n < 0 {
+		if n := v.Convert(reflect.TypeFor[float64]()).Float(); n < 0 && f.Tag.Get("signed") == "" {
 			return fault.Invalid(path, "must not be negative")
 		} else if limited && n > limit {
 			return fault.Invalid(path, "must be at most %v", limit)

@@ -38,10 +38,21 @@ func (s *Service) spread(tx *store.Tx, before, e *graph.Entity) error {
 	if !e.Type.IsWork() {
 		return nil
 	}
-	if err := s.rollUp(tx, before, e); err != nil || before == nil {
+	if err := checkCaps(tx, before, e); err != nil {
 		return err
 	}
-	return s.wakeDependents(tx, before, e)
+	if err := s.rollUp(tx, before, e); err != nil {
+		return err
+	}
+	if before != nil {
+		if err := s.wakeDependents(tx, before, e); err != nil {
+			return err
+		}
+	}
+	if s.saved == nil {
+		return nil
+	}
+	return s.saved(tx, before, e)
 }
 
 // derive sets the status that follows from what work waits for and holds.
@@ -51,8 +62,11 @@ func derive(now time.Time, before, e *graph.Entity) {
 		deriveTask(now, e)
 	case e.Type.IsGroup() && !e.Archived && e.Status != graph.Cancelled:
 		was := cmp.Or(before, e)
-		if was.Counts() != e.Counts() || !slices.Equal(was.Waits, e.Waits) || was.Archived || was.NeedsSignoff != e.NeedsSignoff {
+		if was.Counts() != e.Counts() || !slices.Equal(was.Waits, e.Waits) || was.Archived || was.NeedsSignoff != e.NeedsSignoff || was.AwaitsMetric() != e.AwaitsMetric() {
 			e.Status = groupStatus(was, e)
+		}
+		if e.Status == graph.Done && e.AwaitsMetric() {
+			e.Status = graph.InReview
 		}
 	}
 }

@@ -14,6 +14,8 @@ export type Change = {
   actor: {
     kind: "owner" | "agent" | "hub" | "other";
     name: string;
+    /** Who it said it was, if it used a shared key. It is not verified. */
+    claimed_name?: string;
   };
   /** The run that made it. */
   run_id?: string;
@@ -172,9 +174,11 @@ export type Entity = {
     previous_hash?: string;
   };
   run?: {
-    trigger: "play" | "autopilot" | "agent" | "routine";
+    trigger: "play" | "autopilot" | "agent" | "routine" | "comment";
     /** The Play that it is part of. */
     slice?: string;
+    /** What it answers about its task instead of doing it, such as review. */
+    errand?: string;
     /** How many of these runs at once, in place of the limits on lanes and initiatives. */
     concurrency?: number;
     max_attempts?: number;
@@ -275,12 +279,100 @@ export type Entity = {
     /** The owner gave or confirmed it. Only then does it count. */
     confirmed: boolean;
   };
+  project?: {
+    phase?: "plan" | "active" | "maintenance" | "complete";
+    /** building unless given. */
+    lifecycle?: "building" | "mature" | "bau" | "sunset";
+    vision_owner?: string;
+    /** Who proposes versions, and gets their tasks. */
+    dev_owner?: string;
+    qa_owner?: string;
+    /** What every run and proposal must keep to. */
+    guardrails?: string;
+    outcomes?: Array<{
+      id: string;
+      text: string;
+      /** Absent while it is open. */
+      done_at?: string;
+    }>;
+    /** VISION.md, relative to the project's repository. */
+    vision_path?: string;
+    /** The dev owner is asked for a version at each turn of the cadence. */
+    proposes?: boolean;
+    /** That of the lifecycle unless given. */
+    cadence?: "daily" | "weekly" | "biweekly" | "monthly";
+    /** Shipping a version starts the next, if it is approved. */
+    auto_advance?: boolean;
+  };
+  version?: {
+    /** Such as 0.10, without a v. */
+    name: string;
+    stage: "planned" | "current" | "shipped";
+    /** It is within the approval horizon. */
+    approved?: boolean;
+    /** Its place in the roadmap. Equal ones go by name. */
+    order?: number;
+    items?: Array<{
+      id: string;
+      title: string;
+      done?: boolean;
+      task_id?: string;
+    }>;
+    shipped_at?: string;
+    success_criteria?: string;
+    metric_current?: number;
+    metric_target?: number;
+    /** gte unless given. */
+    metric_comparator?: "gte" | "lte" | "eq";
+  };
+  ticket?: {
+    /** Its place in its column; lower comes first. */
+    order?: number;
+    constraints?: string;
+    context?: string;
+    test_plan?: string;
+    tester?: string;
+    /** The project's outcomes that it serves. */
+    outcome_ids?: Array<string>;
+    /** The runs that its agent's loop has spent on it with no word from that agent. */
+    loop_count?: number;
+  };
+  loop?: {
+    enabled: boolean;
+    /** How long it waits behind a task that the agent has claimed by itself and left unchanged; 30 unless given. */
+    interval_minutes?: number;
+    model?: string;
+    /** It takes the place of the steps. */
+    system_prompt?: string;
+    steps?: Array<{
+      type?: string;
+      description: string;
+      enabled: boolean;
+    }>;
+    /** Each replaces the built-in section with its id, or is added. */
+    sections?: Array<{
+      id: string;
+      label?: string;
+      content?: string;
+      enabled: boolean;
+      order: number;
+    }>;
+  };
   /** A workspace's. Its body is the mission. */
   values?: Array<{
     title: string;
     description?: string;
     icon?: string;
   }>;
+  /** A workspace's. */
+  loop_settings?: {
+    /** It opens every loop's prompt. */
+    preamble?: string;
+    /** Who tests a task that names no tester. */
+    qa_lead?: string;
+  };
+  /** Who the author said it was, if it used a shared key. It is not verified. */
+  claimed_name?: string;
   /** Its id in other systems, by system. */
   external_ids?: Record<string, string>;
   /** Fields that orghub has no place for, kept as given. */
@@ -352,6 +444,35 @@ export type Operations = {
       metadata?: Record<string, unknown>;
     };
     output: Entity;
+  };
+  "board.list": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** How many to return; 50 unless given. */
+      limit?: number;
+      /** The next_cursor of the page before. */
+      cursor?: string;
+      /** A project, component or version, whose subtasks are left out. Unless given, every task. */
+      within?: string;
+      assignee?: string;
+      /** Only this column. Unless given, all but cancelled. */
+      status?: "planning" | "todo" | "in_progress" | "in_review" | "blocked" | "done" | "cancelled";
+    };
+    output: {
+      columns: Array<{
+        status: Status;
+        items: Array<Entity>;
+        /** Absent on the last page. */
+        next_cursor?: string;
+        /** How many it has from this page on. */
+        count: number;
+        /** Counting stopped at 1,000 tasks. With an assignee, a page may then be short and yet not the last. */
+        capped?: boolean;
+      }>;
+      /** By id, the first few things that each task waits for. */
+      holds: Record<string, Entity>;
+    };
   };
   "cache.get": {
     input: {
@@ -576,6 +697,14 @@ export type Operations = {
           pinned?: boolean;
           /** When it stops being recalled. */
           expires_at?: string;
+          /** What the work must keep to. */
+          constraints?: string;
+          /** Background for whoever does it. */
+          context?: string;
+          test_plan?: string;
+          tester?: string;
+          /** The project's outcomes that it serves. */
+          outcome_ids?: Array<string>;
           metadata?: Record<string, unknown>;
         };
         update?: {
@@ -613,12 +742,22 @@ export type Operations = {
           pinned?: boolean;
           /** 0001-01-01T00:00:00Z clears it. */
           expires_at?: string;
+          /** What the work must keep to. */
+          constraints?: string;
+          /** Background for whoever does it. */
+          context?: string;
+          test_plan?: string;
+          tester?: string;
+          /** The project's outcomes that it serves. */
+          outcome_ids?: Array<string>;
           /** Merged by key; null removes a key. */
           metadata?: Record<string, unknown>;
           /** Fail unless the entity is of this type. A type never changes. */
           type?: Type;
-          /** Why. It becomes the blocker if the status is blocked, and else a comment. */
+          /** Why. It becomes the blocker if the status is blocked, and else a comment. A blocker that starts “awaiting human sign-off” is a decision instead. */
           note?: string;
+          /** How a task was tested, and the result. They are kept as a receipt, which counts as proof. */
+          review_notes?: string;
         };
         ask?: {
           title: string;
@@ -1684,6 +1823,14 @@ export type Operations = {
       pinned?: boolean;
       /** When it stops being recalled. */
       expires_at?: string;
+      /** What the work must keep to. */
+      constraints?: string;
+      /** Background for whoever does it. */
+      context?: string;
+      test_plan?: string;
+      tester?: string;
+      /** The project's outcomes that it serves. */
+      outcome_ids?: Array<string>;
       metadata?: Record<string, unknown>;
     };
     output: Entity;
@@ -1819,12 +1966,22 @@ export type Operations = {
       pinned?: boolean;
       /** 0001-01-01T00:00:00Z clears it. */
       expires_at?: string;
+      /** What the work must keep to. */
+      constraints?: string;
+      /** Background for whoever does it. */
+      context?: string;
+      test_plan?: string;
+      tester?: string;
+      /** The project's outcomes that it serves. */
+      outcome_ids?: Array<string>;
       /** Merged by key; null removes a key. */
       metadata?: Record<string, unknown>;
       /** Fail unless the entity is of this type. A type never changes. */
       type?: Type;
-      /** Why. It becomes the blocker if the status is blocked, and else a comment. */
+      /** Why. It becomes the blocker if the status is blocked, and else a comment. A blocker that starts “awaiting human sign-off” is a decision instead. */
       note?: string;
+      /** How a task was tested, and the result. They are kept as a receipt, which counts as proof. */
+      review_notes?: string;
     };
     output: Entity;
   };
@@ -1877,6 +2034,8 @@ export type Operations = {
       caller: {
         kind: "owner" | "agent" | "hub" | "other";
         name: string;
+        /** Who it said it was, if it used a shared key. It is not verified. */
+        claimed_name?: string;
         workspace_id: string;
         scopes: Array<"decisions:write" | "agents:write" | "initiatives:write" | "memory:write" | "decisions:read" | "agents:read" | "initiatives:read" | "memory:read">;
         /** The run that the agent is, if the hub started it. */
@@ -2086,13 +2245,27 @@ export type Operations = {
       more_remarks?: number;
     };
   };
+  "import.progress": {
+    input: {
+    };
+    output: {
+      done: number;
+      /** Zero if no import is running, or it is still reading. */
+      total: number;
+    };
+  };
   "key.delete": {
     input: {
-      name: "anthropic" | "openai" | "openrouter" | "hermes";
+      name: "anthropic" | "openai" | "openrouter" | "hermes" | "telegram" | "linear" | "github";
     };
     output: {
       items: Array<{
-        name: "anthropic" | "openai" | "openrouter" | "hermes";
+        name: "anthropic" | "openai" | "openrouter" | "hermes" | "telegram" | "linear" | "github";
+        source: "keychain" | "environment" | "memory" | "none";
+      }>;
+      /** The keys with which the hub itself calls a service. */
+      services: Array<{
+        name: "anthropic" | "openai" | "openrouter" | "hermes" | "telegram" | "linear" | "github";
         source: "keychain" | "environment" | "memory" | "none";
       }>;
       /** Why the keychain cannot be used; absent if it can. */
@@ -2108,7 +2281,12 @@ export type Operations = {
     };
     output: {
       items: Array<{
-        name: "anthropic" | "openai" | "openrouter" | "hermes";
+        name: "anthropic" | "openai" | "openrouter" | "hermes" | "telegram" | "linear" | "github";
+        source: "keychain" | "environment" | "memory" | "none";
+      }>;
+      /** The keys with which the hub itself calls a service. */
+      services: Array<{
+        name: "anthropic" | "openai" | "openrouter" | "hermes" | "telegram" | "linear" | "github";
         source: "keychain" | "environment" | "memory" | "none";
       }>;
       /** Why the keychain cannot be used; absent if it can. */
@@ -2119,18 +2297,247 @@ export type Operations = {
   };
   "key.set": {
     input: {
-      name: "anthropic" | "openai" | "openrouter" | "hermes";
+      name: "anthropic" | "openai" | "openrouter" | "hermes" | "telegram" | "linear" | "github";
       value: string;
     };
     output: {
       items: Array<{
-        name: "anthropic" | "openai" | "openrouter" | "hermes";
+        name: "anthropic" | "openai" | "openrouter" | "hermes" | "telegram" | "linear" | "github";
+        source: "keychain" | "environment" | "memory" | "none";
+      }>;
+      /** The keys with which the hub itself calls a service. */
+      services: Array<{
+        name: "anthropic" | "openai" | "openrouter" | "hermes" | "telegram" | "linear" | "github";
         source: "keychain" | "environment" | "memory" | "none";
       }>;
       /** Why the keychain cannot be used; absent if it can. */
       keychain?: string;
       /** There is no keychain, rather than one that is locked or fails. */
       keychain_absent?: boolean;
+    };
+  };
+  "loop.configure": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      preamble?: string;
+      /** A member's name. */
+      qa_lead?: string;
+    };
+    output: {
+      /** It opens every loop's prompt. */
+      preamble?: string;
+      /** Who tests a task that names no tester. */
+      qa_lead?: string;
+    };
+  };
+  "loop.history": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      agent: string;
+      /** 50 unless given. */
+      limit?: number;
+    };
+    output: {
+      items: Array<{
+        /** While it is running, its usage is live. */
+        run: Entity;
+        task: Entity;
+        /** Why a queued run has not started. */
+        waiting?: string;
+        last_output?: string;
+        last_line?: string;
+      }>;
+      /** Absent on the last page. */
+      next_cursor?: string;
+    };
+  };
+  "loop.list": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+    };
+    output: {
+      /** It opens every loop's prompt. */
+      preamble?: string;
+      /** Who tests a task that names no tester. */
+      qa_lead?: string;
+      items: Array<{
+        agent: string;
+        /** The one under way. */
+        run?: Entity;
+        /** The task that it takes next. */
+        next?: Entity;
+        /** Its tasks that wait for loop.resume. */
+        paused?: Array<Entity>;
+        /** What it is doing, or why it waits. */
+        reason: string;
+        loop: {
+          enabled: boolean;
+          /** How long it waits behind a task that the agent has claimed by itself and left unchanged; 30 unless given. */
+          interval_minutes?: number;
+          model?: string;
+          /** It takes the place of the steps. */
+          system_prompt?: string;
+          steps?: Array<{
+            type?: string;
+            description: string;
+            enabled: boolean;
+          }>;
+          /** Each replaces the built-in section with its id, or is added. */
+          sections?: Array<{
+            id: string;
+            label?: string;
+            content?: string;
+            enabled: boolean;
+            order: number;
+          }>;
+        };
+        /** Its prompt has the sections for testing. */
+        qa?: boolean;
+      }>;
+    };
+  };
+  "loop.preview": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      agent: string;
+      /** One that has not been saved; the agent's own unless given. */
+      loop?: {
+        enabled: boolean;
+        /** How long it waits behind a task that the agent has claimed by itself and left unchanged; 30 unless given. */
+        interval_minutes?: number;
+        model?: string;
+        /** It takes the place of the steps. */
+        system_prompt?: string;
+        steps?: Array<{
+          type?: string;
+          description: string;
+          enabled: boolean;
+        }>;
+        /** Each replaces the built-in section with its id, or is added. */
+        sections?: Array<{
+          id: string;
+          label?: string;
+          content?: string;
+          enabled: boolean;
+          order: number;
+        }>;
+      };
+    };
+    output: {
+      prompt: string;
+      /** Absent if none is due, and the prompt is then only the loop's own parts. */
+      task?: Entity;
+      /** The built-in sections for this agent, not expanded. */
+      defaults: Array<{
+        id: string;
+        label?: string;
+        content?: string;
+        enabled: boolean;
+        order: number;
+      }>;
+    };
+  };
+  "loop.remove": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      agent: string;
+    };
+    output: Entity;
+  };
+  "loop.resume": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+    };
+    output: Entity;
+  };
+  "loop.run": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      agent: string;
+    };
+    output: Entity;
+  };
+  "loop.set": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      agent: string;
+      /** Fail with 409 unless the entity is still at this revision. */
+      if_revision?: number;
+      loop: {
+        enabled: boolean;
+        /** How long it waits behind a task that the agent has claimed by itself and left unchanged; 30 unless given. */
+        interval_minutes?: number;
+        model?: string;
+        /** It takes the place of the steps. */
+        system_prompt?: string;
+        steps?: Array<{
+          type?: string;
+          description: string;
+          enabled: boolean;
+        }>;
+        /** Each replaces the built-in section with its id, or is added. */
+        sections?: Array<{
+          id: string;
+          label?: string;
+          content?: string;
+          enabled: boolean;
+          order: number;
+        }>;
+      };
+    };
+    output: Entity;
+  };
+  "loop.sweep": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+    };
+    output: {
+      items: Array<{
+        agent: string;
+        /** The one under way. */
+        run?: Entity;
+        /** The task that it takes next. */
+        next?: Entity;
+        /** Its tasks that wait for loop.resume. */
+        paused?: Array<Entity>;
+        /** What it is doing, or why it waits. */
+        reason: string;
+        /** A run has just started. */
+        triggered: boolean;
+      }>;
+      /** Absent on the last page. */
+      next_cursor?: string;
+    };
+  };
+  "loop.trigger": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      agent: string;
+    };
+    output: {
+      agent: string;
+      /** The one under way. */
+      run?: Entity;
+      /** The task that it takes next. */
+      next?: Entity;
+      /** Its tasks that wait for loop.resume. */
+      paused?: Array<Entity>;
+      /** What it is doing, or why it waits. */
+      reason: string;
+      /** A run has just started. */
+      triggered: boolean;
     };
   };
   "memory.brief": {
@@ -2363,9 +2770,11 @@ export type Operations = {
         previous_hash?: string;
       };
       run?: {
-        trigger: "play" | "autopilot" | "agent" | "routine";
+        trigger: "play" | "autopilot" | "agent" | "routine" | "comment";
         /** The Play that it is part of. */
         slice?: string;
+        /** What it answers about its task instead of doing it, such as review. */
+        errand?: string;
         /** How many of these runs at once, in place of the limits on lanes and initiatives. */
         concurrency?: number;
         max_attempts?: number;
@@ -2466,12 +2875,100 @@ export type Operations = {
         /** The owner gave or confirmed it. Only then does it count. */
         confirmed: boolean;
       };
+      project?: {
+        phase?: "plan" | "active" | "maintenance" | "complete";
+        /** building unless given. */
+        lifecycle?: "building" | "mature" | "bau" | "sunset";
+        vision_owner?: string;
+        /** Who proposes versions, and gets their tasks. */
+        dev_owner?: string;
+        qa_owner?: string;
+        /** What every run and proposal must keep to. */
+        guardrails?: string;
+        outcomes?: Array<{
+          id: string;
+          text: string;
+          /** Absent while it is open. */
+          done_at?: string;
+        }>;
+        /** VISION.md, relative to the project's repository. */
+        vision_path?: string;
+        /** The dev owner is asked for a version at each turn of the cadence. */
+        proposes?: boolean;
+        /** That of the lifecycle unless given. */
+        cadence?: "daily" | "weekly" | "biweekly" | "monthly";
+        /** Shipping a version starts the next, if it is approved. */
+        auto_advance?: boolean;
+      };
+      version?: {
+        /** Such as 0.10, without a v. */
+        name: string;
+        stage: "planned" | "current" | "shipped";
+        /** It is within the approval horizon. */
+        approved?: boolean;
+        /** Its place in the roadmap. Equal ones go by name. */
+        order?: number;
+        items?: Array<{
+          id: string;
+          title: string;
+          done?: boolean;
+          task_id?: string;
+        }>;
+        shipped_at?: string;
+        success_criteria?: string;
+        metric_current?: number;
+        metric_target?: number;
+        /** gte unless given. */
+        metric_comparator?: "gte" | "lte" | "eq";
+      };
+      ticket?: {
+        /** Its place in its column; lower comes first. */
+        order?: number;
+        constraints?: string;
+        context?: string;
+        test_plan?: string;
+        tester?: string;
+        /** The project's outcomes that it serves. */
+        outcome_ids?: Array<string>;
+        /** The runs that its agent's loop has spent on it with no word from that agent. */
+        loop_count?: number;
+      };
+      loop?: {
+        enabled: boolean;
+        /** How long it waits behind a task that the agent has claimed by itself and left unchanged; 30 unless given. */
+        interval_minutes?: number;
+        model?: string;
+        /** It takes the place of the steps. */
+        system_prompt?: string;
+        steps?: Array<{
+          type?: string;
+          description: string;
+          enabled: boolean;
+        }>;
+        /** Each replaces the built-in section with its id, or is added. */
+        sections?: Array<{
+          id: string;
+          label?: string;
+          content?: string;
+          enabled: boolean;
+          order: number;
+        }>;
+      };
       /** A workspace's. Its body is the mission. */
       values?: Array<{
         title: string;
         description?: string;
         icon?: string;
       }>;
+      /** A workspace's. */
+      loop_settings?: {
+        /** It opens every loop's prompt. */
+        preamble?: string;
+        /** Who tests a task that names no tester. */
+        qa_lead?: string;
+      };
+      /** Who the author said it was, if it used a shared key. It is not verified. */
+      claimed_name?: string;
       /** Its id in other systems, by system. */
       external_ids?: Record<string, string>;
       /** Fields that orghub has no place for, kept as given. */
@@ -2677,6 +3174,36 @@ export type Operations = {
       /** The version that was pulled. */
       skill_pack?: string;
     };
+  };
+  "outcome.add": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+      text: string;
+    };
+    output: Entity;
+  };
+  "outcome.remove": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+      outcome_id: string;
+    };
+    output: Entity;
+  };
+  "outcome.toggle": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+      outcome_id: string;
+    };
+    output: Entity;
   };
   "plan.patterns": {
     input: {
@@ -3569,6 +4096,241 @@ export type Operations = {
       /** Absent on the last page. */
       next_cursor?: string;
     };
+  };
+  "project.approve": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+      /** It takes the place of the pending proposal. */
+      plan?: {
+        version: string;
+        title?: string;
+        rationale?: string;
+        tasks: Array<{
+          title: string;
+          /** feature, bug, chore, spike or followup. */
+          kind?: string;
+          impact?: string;
+          effort?: string;
+          done_when?: string;
+          outcome_ids?: Array<string>;
+        }>;
+      };
+    };
+    output: {
+      /** The milestones concerned, as they now stand. */
+      versions: Array<Entity>;
+      /** The tickets that it made. */
+      created?: Array<Entity>;
+      /** What was put to the owner. */
+      decision?: Entity;
+      /** What happens next, in words. */
+      message: string;
+    };
+  };
+  "project.get": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+    };
+    output: {
+      project: Entity;
+      components: Array<Entity>;
+      outcomes: Array<{
+        id: string;
+        text: string;
+        /** Absent while it is open. */
+        done_at?: string;
+        tasks: {
+          done: number;
+          total: number;
+        };
+      }>;
+      /** In order: the project's own, then each component's. */
+      versions: Array<{
+        /** Its items are ticked as the board has them. Its parent is the project or a component. */
+        milestone: Entity;
+        tasks: {
+          done: number;
+          total: number;
+        };
+        items: {
+          done: number;
+          total: number;
+        };
+        /** Absent unless it is bound to an outcome. */
+        metric?: "met" | "unmet";
+        /** Why it has not started or shipped. */
+        waiting?: string;
+      }>;
+      columns: {
+        planning: number;
+        todo: number;
+        in_progress: number;
+        in_review: number;
+        blocked: number;
+        done: number;
+      };
+      /** The plan that waits for the owner. */
+      proposal?: {
+        decision: Entity;
+        plan: {
+          version: string;
+          title?: string;
+          rationale?: string;
+          tasks: Array<{
+            title: string;
+            /** feature, bug, chore, spike or followup. */
+            kind?: string;
+            impact?: string;
+            effort?: string;
+            done_when?: string;
+            outcome_ids?: Array<string>;
+          }>;
+        };
+      };
+      /** The task that asks for a proposal, while it is open. */
+      asking?: Entity;
+      /** The most tasks that a proposal may have. */
+      budget: number;
+      /** The one in force. */
+      cadence?: "daily" | "weekly" | "biweekly" | "monthly";
+      /** Absent unless the cadence is on. */
+      next_proposal_at?: string;
+      /** The most that each run may cost which Launch or an approval queues. */
+      run_usd: number;
+    };
+  };
+  "project.launch": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+    };
+    output: {
+      task: Entity;
+      /** Absent if the dev owner is a person. */
+      run?: Entity;
+    };
+  };
+  "project.list": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** How many to return; 50 unless given. */
+      limit?: number;
+      /** The next_cursor of the page before. */
+      cursor?: string;
+    };
+    output: {
+      items: Array<{
+        project: Entity;
+        current_version?: string;
+        /** The decision that waits for the owner. */
+        proposal_id?: string;
+      }>;
+      /** Absent on the last page. */
+      next_cursor?: string;
+    };
+  };
+  "project.prompt": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+    };
+    output: {
+      prompt?: string;
+      /** Why the project takes no proposal now. */
+      skipped?: string;
+    };
+  };
+  "project.propose": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+      plan?: {
+        version: string;
+        title?: string;
+        rationale?: string;
+        tasks: Array<{
+          title: string;
+          /** feature, bug, chore, spike or followup. */
+          kind?: string;
+          impact?: string;
+          effort?: string;
+          done_when?: string;
+          outcome_ids?: Array<string>;
+        }>;
+      };
+      no_improvements?: boolean;
+    };
+    output: {
+      /** The milestones concerned, as they now stand. */
+      versions: Array<Entity>;
+      /** The tickets that it made. */
+      created?: Array<Entity>;
+      /** What was put to the owner. */
+      decision?: Entity;
+      /** What happens next, in words. */
+      message: string;
+    };
+  };
+  "project.reject": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+      reason?: string;
+    };
+    output: {
+      /** The milestones concerned, as they now stand. */
+      versions: Array<Entity>;
+      /** The tickets that it made. */
+      created?: Array<Entity>;
+      /** What was put to the owner. */
+      decision?: Entity;
+      /** What happens next, in words. */
+      message: string;
+    };
+  };
+  "project.save": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** Fail with 409 unless the entity is still at this revision. */
+      if_revision?: number;
+      /** The project to change. */
+      id?: string;
+      title?: string;
+      body?: string;
+      url?: string;
+      repository_id?: string;
+      paused?: boolean;
+      phase?: "plan" | "active" | "maintenance" | "complete";
+      lifecycle?: "building" | "mature" | "bau" | "sunset";
+      vision_owner?: string;
+      dev_owner?: string;
+      qa_owner?: string;
+      guardrails?: string;
+      /** A Markdown file, relative to the repository. */
+      vision_path?: string;
+      proposes?: boolean;
+      cadence?: "daily" | "weekly" | "biweekly" | "monthly";
+      auto_advance?: boolean;
+      /** Merged by key; null removes a key. */
+      metadata?: Record<string, unknown>;
+    };
+    output: Entity;
   };
   "queue.arrange": {
     input: {
@@ -4483,6 +5245,54 @@ export type Operations = {
     };
     output: Entity;
   };
+  "task.comment": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+      body: string;
+    };
+    output: {
+      comment: Entity;
+      mentions: Array<{
+        agent: string;
+        /** A run is queued, and starts as the task's automation level allows. */
+        woken: boolean;
+        /** Why none is. */
+        reason?: string;
+      }>;
+    };
+  };
+  "task.handoff": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+      message: string;
+    };
+    output: Entity;
+  };
+  "task.move": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+      /** Fail with 409 unless the entity is still at this revision. */
+      if_revision?: number;
+      /** Unless given, that of the task it goes before or after, or else its own. */
+      status?: Status;
+      before?: string;
+      after?: string;
+      /** As for entity.update. */
+      note?: string;
+      /** As for entity.update. */
+      review_notes?: string;
+    };
+    output: Entity;
+  };
   "task.release": {
     input: {
       /** Defaults to the caller's workspace. */
@@ -4491,6 +5301,22 @@ export type Operations = {
       id: string;
     };
     output: Entity;
+  };
+  "task.ticket": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+    };
+    output: {
+      task: Entity;
+      review_notes?: string;
+      /** Its own, or else the QA lead, the first member who tests, or its assignee. */
+      tester?: string;
+      /** The blocker that loop.resume lifts. */
+      loop_pause?: Entity;
+    };
   };
   "team.activity": {
     input: {
@@ -5246,6 +6072,303 @@ export type Operations = {
       next_cursor?: string;
     };
   };
+  "topics.get": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+    };
+    output: {
+      /** A supergroup's id or @name. Empty is off, unless VISION_TOPIC_GROUP_ID names one for the default workspace. */
+      group: string;
+      /** Telegram usernames by member's name, for the owners that a kickoff mentions. */
+      usernames?: Record<string, string>;
+    };
+  };
+  "topics.set": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** A supergroup's id or @name. Empty is off, unless VISION_TOPIC_GROUP_ID names one for the default workspace. */
+      group: string;
+      /** Telegram usernames by member's name, for the owners that a kickoff mentions. */
+      usernames?: Record<string, string>;
+    };
+    output: {
+      /** A supergroup's id or @name. Empty is off, unless VISION_TOPIC_GROUP_ID names one for the default workspace. */
+      group: string;
+      /** Telegram usernames by member's name, for the owners that a kickoff mentions. */
+      usernames?: Record<string, string>;
+    };
+  };
+  "topics.test": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+    };
+    output: {
+      title: string;
+    };
+  };
+  "version.approve": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+      /** Whose roadmap; needed only for a component's first version, or where two have the same name. */
+      component_id?: string;
+      /** Approve this version and those before it, and revoke those after it. none revokes all. */
+      through?: string;
+      approve?: Array<string>;
+      revoke?: Array<string>;
+      /** Say what it would start and spend, and change nothing. */
+      dry_run?: boolean;
+    };
+    output: {
+      /** The milestones concerned, as they now stand. */
+      versions: Array<Entity>;
+      /** The tickets that it made. */
+      created?: Array<Entity>;
+      /** What was put to the owner. */
+      decision?: Entity;
+      /** What happens next, in words. */
+      message: string;
+    };
+  };
+  "version.delete": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+      /** Whose roadmap; needed only for a component's first version, or where two have the same name. */
+      component_id?: string;
+      /** Its name, such as 0.10, or its milestone's id. */
+      version: string;
+    };
+    output: {
+      /** The milestones concerned, as they now stand. */
+      versions: Array<Entity>;
+      /** The tickets that it made. */
+      created?: Array<Entity>;
+      /** What was put to the owner. */
+      decision?: Entity;
+      /** What happens next, in words. */
+      message: string;
+    };
+  };
+  "version.reorder": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+      /** Whose roadmap; needed only for a component's first version, or where two have the same name. */
+      component_id?: string;
+      order: Array<string>;
+    };
+    output: {
+      /** The milestones concerned, as they now stand. */
+      versions: Array<Entity>;
+      /** The tickets that it made. */
+      created?: Array<Entity>;
+      /** What was put to the owner. */
+      decision?: Entity;
+      /** What happens next, in words. */
+      message: string;
+    };
+  };
+  "version.save": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+      /** Whose roadmap; needed only for a component's first version, or where two have the same name. */
+      component_id?: string;
+      /** Its name, such as 0.10, or its milestone's id. */
+      version: string;
+      /** Fail with 409 unless the entity is still at this revision. */
+      if_revision?: number;
+      title?: string;
+      body?: string;
+      /** They replace its items. */
+      items?: Array<{
+        /** Made up unless given. */
+        id?: string;
+        title: string;
+        done?: boolean;
+        task_id?: string;
+      }>;
+      /** It stops the version's runs. */
+      paused?: boolean;
+      /** For the owner. Making it current approves and starts it, whatever comes before it. */
+      stage?: "planned" | "current" | "shipped";
+      /** For the owner. Unless blank, it ships only once its metric is met. */
+      success_criteria?: string;
+      metric_current?: number;
+      /** For the owner. */
+      metric_target?: number;
+      /** For the owner. */
+      metric_comparator?: "gte" | "lte" | "eq";
+      clear_metric_current?: boolean;
+      clear_metric_target?: boolean;
+      metadata?: Record<string, unknown>;
+    };
+    output: {
+      /** The milestones concerned, as they now stand. */
+      versions: Array<Entity>;
+      /** The tickets that it made. */
+      created?: Array<Entity>;
+      /** What was put to the owner. */
+      decision?: Entity;
+      /** What happens next, in words. */
+      message: string;
+    };
+  };
+  "vision.get": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+    };
+    output: {
+      path: string;
+      exists: boolean;
+      content: string;
+      digest?: string;
+      /** Its items are ticked as the board has them. */
+      parsed: {
+        name: string;
+        /** By key in lower case, without spaces. */
+        meta: Record<string, string>;
+        north_star: string;
+        versions: Array<{
+          name: string;
+          title?: string;
+          stage: "planned" | "current" | "shipped";
+          /** As written. */
+          shipped_on?: string;
+          items: Array<{
+            title: string;
+            done: boolean;
+          }>;
+        }>;
+        outcomes: Array<{
+          title: string;
+          done: boolean;
+        }>;
+        guardrails: Array<string>;
+        aspirations: Array<string>;
+      };
+      current_version?: string;
+      /** Of the whole roadmap. */
+      items: {
+        done: number;
+        total: number;
+      };
+      /** Why it and the roadmap could not be brought into step. */
+      problem?: string;
+    };
+  };
+  "vision.put": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+      content: string;
+      /** The digest that vision.get gave; empty for a new document. */
+      if_digest?: string;
+      /** Replace it whatever it holds. It is backed up. */
+      overwrite?: boolean;
+    };
+    output: {
+      path: string;
+      exists: boolean;
+      content: string;
+      digest?: string;
+      /** Its items are ticked as the board has them. */
+      parsed: {
+        name: string;
+        /** By key in lower case, without spaces. */
+        meta: Record<string, string>;
+        north_star: string;
+        versions: Array<{
+          name: string;
+          title?: string;
+          stage: "planned" | "current" | "shipped";
+          /** As written. */
+          shipped_on?: string;
+          items: Array<{
+            title: string;
+            done: boolean;
+          }>;
+        }>;
+        outcomes: Array<{
+          title: string;
+          done: boolean;
+        }>;
+        guardrails: Array<string>;
+        aspirations: Array<string>;
+      };
+      current_version?: string;
+      /** Of the whole roadmap. */
+      items: {
+        done: number;
+        total: number;
+      };
+      /** Why it and the roadmap could not be brought into step. */
+      problem?: string;
+    };
+  };
+  "vision.start": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+    };
+    output: {
+      path: string;
+      exists: boolean;
+      content: string;
+      digest?: string;
+      /** Its items are ticked as the board has them. */
+      parsed: {
+        name: string;
+        /** By key in lower case, without spaces. */
+        meta: Record<string, string>;
+        north_star: string;
+        versions: Array<{
+          name: string;
+          title?: string;
+          stage: "planned" | "current" | "shipped";
+          /** As written. */
+          shipped_on?: string;
+          items: Array<{
+            title: string;
+            done: boolean;
+          }>;
+        }>;
+        outcomes: Array<{
+          title: string;
+          done: boolean;
+        }>;
+        guardrails: Array<string>;
+        aspirations: Array<string>;
+      };
+      current_version?: string;
+      /** Of the whole roadmap. */
+      items: {
+        done: number;
+        total: number;
+      };
+      /** Why it and the roadmap could not be brought into step. */
+      problem?: string;
+    };
+  };
   "work.assess": {
     input: {
       /** Defaults to the caller's workspace. */
@@ -5501,6 +6624,14 @@ export type Operations = {
         pinned?: boolean;
         /** When it stops being recalled. */
         expires_at?: string;
+        /** What the work must keep to. */
+        constraints?: string;
+        /** Background for whoever does it. */
+        context?: string;
+        test_plan?: string;
+        tester?: string;
+        /** The project's outcomes that it serves. */
+        outcome_ids?: Array<string>;
         metadata?: Record<string, unknown>;
       }>;
     };
