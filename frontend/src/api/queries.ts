@@ -19,6 +19,7 @@ export function createQueryClient() {
 }
 
 type Options<Data> = {
+  enabled?: boolean;
   keepPrevious?: boolean;
   /** As a function, it polls only while the data says that there is something to watch. */
   pollMillis?: number | ((data: Data) => number | false);
@@ -28,11 +29,12 @@ type Options<Data> = {
 export function useLive<Name extends Operation>(
   operation: Name,
   input: Input<Name>,
-  { keepPrevious, pollMillis }: Options<Output<Name>> = {},
+  { enabled, keepPrevious, pollMillis }: Options<Output<Name>> = {},
 ) {
   return useQuery<Output<Name>>({
     queryKey: [...liveKey, operation, input],
     queryFn: ({ signal }) => call(operation, input, signal),
+    enabled,
     refetchInterval: ({ state: { data } }) =>
       typeof pollMillis === "function" ? data !== undefined && pollMillis(data) : pollMillis,
     placeholderData: keepPrevious ? keepPreviousData : undefined,
@@ -45,7 +47,8 @@ export function useRefresh() {
   return () => client.invalidateQueries({ queryKey: liveKey });
 }
 
-type Paged = "entity.list" | "change.list" | "policy.verdicts" | "run.list" | "team.feedback_list";
+type Paged =
+  "entity.list" | "project.list" | "change.list" | "policy.verdicts" | "run.list" | "team.feedback_list";
 
 /** The items of a paged operation loaded so far, kept current. `loadMore` is set while there are more. */
 export function useLivePages<Name extends Paged>(operation: Name, input: Input<Name>) {

@@ -29,6 +29,14 @@ export async function reloadWork(client: QueryClient) {
   await client.invalidateQueries({ queryKey: workKey });
 }
 
+/** Shows the result of the page's own write ahead of the log. */
+export function putWork(client: QueryClient, entity: Entity) {
+  const work = client.getQueryData<WorkIndex>(workKey);
+  const known = work?.get(entity.id);
+  if (known && known.revision < entity.revision)
+    client.setQueryData(workKey, new Map(work).set(entity.id, entity));
+}
+
 export async function patchWork(client: QueryClient, changes: Change[]) {
   const relevant = changes.filter((change) => isWork(change.type));
   if (relevant.length === 0) return;

@@ -24,6 +24,17 @@ const groups: Record<string, Shortcut[]> = {
     ["Undo a change in Activity", "u"],
   ],
   "Go to": screens.map(({ name, key }) => [name, "g", key]),
+  Board: [
+    ["Move a card left or right", "Shift", "H", "L"],
+    ["Move it down or up", "Shift", "J", "K"],
+    ["Move it to the top or bottom", "Shift", "T", "B"],
+    ["Mark it blocked", "b"],
+  ],
+  Projects: [
+    ["Add a ticket or a version", "a"],
+    ["Edit the vision", "e"],
+    ["Previous or next view", "[", "]"],
+  ],
   "Next Up": [
     ["Select", "s"],
     ["Pin or unpin", "Shift", "P"],
@@ -43,7 +54,7 @@ const groups: Record<string, Shortcut[]> = {
     ["Add under who is open", "u"],
     ["Give feedback", "f"],
     ["Offboard", "x"],
-    ["Profile, tasks, feedback, ORG.md", "1–4"],
+    ["Profile, tasks and the other parts", "1–5"],
     ["Previous or next view", "[", "]"],
   ],
   Triage: [

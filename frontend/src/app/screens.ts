@@ -1,5 +1,6 @@
 import {
   BookOpen,
+  FolderKanban,
   History,
   Inbox,
   ListTree,
@@ -18,6 +19,7 @@ import { RunningCount, RunsScreen } from "../screens/runs/RunsScreen";
 import { SettingsScreen } from "../screens/settings/SettingsScreen";
 import { WorkScreen } from "../screens/work/WorkScreen";
 
+const ProjectsScreen = lazy(() => import("../screens/projects/ProjectsScreen"));
 const TeamScreen = lazy(() => import("../screens/team/TeamScreen"));
 
 type ScreenEntry = {
@@ -36,6 +38,7 @@ type ScreenEntry = {
 export const screens: ScreenEntry[] = [
   { name: "Inbox", path: "/inbox/", icon: Inbox, key: "i", View: InboxScreen, Badge: InboxCount },
   { name: "Work", path: "/work/", icon: ListTree, key: "w", View: WorkScreen },
+  { name: "Projects", path: "/projects/", icon: FolderKanban, key: "o", View: ProjectsScreen },
   { name: "Runs", path: "/runs/", icon: Play, key: "r", View: RunsScreen, Badge: RunningCount },
   { name: "Team", path: "/team/", icon: Users, key: "t", View: TeamScreen },
   { name: "Memory", path: "/memory/", icon: BookOpen, key: "m", View: MemoryScreen },

@@ -1,4 +1,6 @@
+import { call } from "../api/client";
 import { Button } from "../ui/Button";
+import { attempt } from "../ui/toast";
 import { update } from "./actions";
 import { EntityLink } from "./EntityLink";
 import type { Context } from "./Pane";
@@ -15,9 +17,12 @@ export function Holdups({ context: { entity, waits } }: { context: Context }) {
         <li key={holdup.entity.id} className="holdup inline">
           <span className={holdup.stuck ? "fixed bad" : "fixed faint"}>{holdupLead(holdup)}</span>
           <EntityLink entity={holdup.entity} />
-          {holdup.kind === "blocker" && (
-            <Button onClick={() => update(holdup.entity, { status: "done" })}>Unblock</Button>
-          )}
+          {holdup.kind === "blocker" &&
+            (holdup.entity.kind === "loop-pause" ? (
+              <Button onClick={() => attempt(() => call("loop.resume", { id: entity.id }))}>Resume</Button>
+            ) : (
+              <Button onClick={() => update(holdup.entity, { status: "done" })}>Unblock</Button>
+            ))}
           {holdup.stuck && entity.depends_on?.includes(holdup.entity.id) && (
             <Button onClick={() => dropDependency(holdup.entity.id)}>Stop waiting</Button>
           )}

@@ -1,7 +1,17 @@
 import "./entity.css";
-import { Archive, ArchiveRestore, Eraser, Link2, Pin, PinOff, Waypoints, X } from "lucide-react";
+import {
+  Archive,
+  ArchiveRestore,
+  Eraser,
+  FolderKanban,
+  Link2,
+  Pin,
+  PinOff,
+  Waypoints,
+  X,
+} from "lucide-react";
 import { Link, useLocation } from "wouter";
-import type { Output } from "../api/client";
+import { call, type Output } from "../api/client";
 import { useLive } from "../api/queries";
 import type { Entity } from "../api/types.gen";
 import { desktop } from "../lib/desktop";
@@ -13,7 +23,8 @@ import { WorkRuns } from "../run/WorkRuns";
 import { Button, IconButton } from "../ui/Button";
 import { copyText } from "../ui/clipboard";
 import { Pending } from "../ui/states";
-import { archive, graphPath, restore } from "./actions";
+import { attempt } from "../ui/toast";
+import { archive, graphPath, projectPath, restore } from "./actions";
 import { Comments } from "./Comments";
 import { Criteria } from "./Criteria";
 import { Answer, DecisionForm } from "./Decision";
@@ -32,6 +43,7 @@ import { purge } from "./PurgeDialog";
 import { About, Attachments, Children } from "./Related";
 import { Similar } from "./Similar";
 import { Text } from "./Text";
+import { Ticket } from "./Ticket";
 
 export type Context = Output<"entity.context">;
 
@@ -82,6 +94,17 @@ function Toolbar({ context: { entity, ancestors } }: { context: Context }) {
   if (isCurrentNote(entity)) {
     const [icon, label] = entity.pinned ? [PinOff, "Unpin"] : [Pin, "Pin"];
     items.push({ icon, label, run: () => togglePin(entity) });
+  }
+  const project = [entity, ...ancestors].find(({ project }) => project);
+  if (project) {
+    items.push({
+      icon: FolderKanban,
+      label: "Go to the project",
+      run: () => navigate(projectPath(project.id)),
+    });
+  } else if (entity.type === "initiative" && !entity.archived) {
+    const promote = async () => navigate(projectPath((await call("project.save", { id: entity.id })).id));
+    items.push({ icon: FolderKanban, label: "Make it a project", run: () => attempt(promote) });
   }
   items.push({ icon: Eraser, label: "Purge…", run: () => purge(entity) });
   return (
@@ -141,6 +164,7 @@ function Details({ context, onResolved }: { context: Context; onResolved: Props[
         <Lineage context={context} />
         {isCurrentNote(entity) && <Similar note={entity} />}
         {work && <Criteria work={entity} />}
+        {entity.type === "task" && <Ticket context={context} />}
         {work && <WorkRuns context={context} />}
         {work ? <Children context={context} /> : <About context={context} />}
         {work && <Dependencies context={context} />}

@@ -21,3 +21,5 @@ export function restore({ id }: Entity) {
 }
 
 export const graphPath = (id: string) => `/memory/?view=graph&around=${id}`;
+
+export const projectPath = (id: string) => `/projects/?project=${id}`;

@@ -1,5 +1,6 @@
 import type { Output } from "../api/client";
-import { titleOf } from "./kinds";
+import type { Entity } from "../api/types.gen";
+import { isClosed, titleOf } from "./kinds";
 
 export type Holdup = Output<"entity.context">["waits"][number];
 
@@ -12,3 +13,7 @@ export function holdupLead({ kind, stuck, entity }: Holdup) {
 }
 
 export const describeHoldup = (holdup: Holdup) => `${holdupLead(holdup)} “${titleOf(holdup.entity)}”`;
+
+/** The one wait to show where there is room for no more. */
+export const worstWait = ({ status, waits = [] }: Entity) =>
+  isClosed(status) ? undefined : (waits.find(({ stuck }) => stuck) ?? waits[0]);

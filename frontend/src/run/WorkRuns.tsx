@@ -1,5 +1,6 @@
 import "./run.css";
 import { MessageSquarePlus, Play } from "lucide-react";
+import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { Entity } from "../api/types.gen";
 import { StatusIcon } from "../entity/icons";
@@ -18,7 +19,7 @@ import { askToPlay } from "./PlayDialog";
 import { useRunsOf } from "./queries";
 import { newsOf } from "./RunLine";
 import { RunProperties } from "./RunProperties";
-import { isLive } from "./runs";
+import { isLive, type RunView } from "./runs";
 import { costOf } from "./usage";
 
 /** How a piece of work is run, the way to run it, and for a task its runs so far. */
@@ -57,14 +58,7 @@ function TaskRuns({ id }: { id: string }) {
   return (
     <>
       {data.items.map((view) => (
-        <Link key={view.run.id} className="entity-link inline" href={`~${urlWith({ open: view.run.id })}`}>
-          <StatusIcon status={view.run.status} />
-          <span className="clip grow" dir="auto" title={newsOf(view)}>
-            {capitalize(newsOf(view))}
-          </span>
-          {view.run.run?.started_at && <span className="meta">{costOf(view.run.run.usage)}</span>}
-          <Age at={view.run.created_at} />
-        </Link>
+        <RunLink key={view.run.id} view={view} />
       ))}
       {data.next_cursor && (
         <Link className="link" href={`/runs/?view=history&task=${id}`}>
@@ -72,5 +66,19 @@ function TaskRuns({ id }: { id: string }) {
         </Link>
       )}
     </>
+  );
+}
+
+export function RunLink({ view, children }: { view: RunView; children?: ReactNode }) {
+  return (
+    <Link className="entity-link inline" href={`~${urlWith({ open: view.run.id })}`}>
+      <StatusIcon status={view.run.status} />
+      {children}
+      <span className="clip grow" dir="auto" title={newsOf(view)}>
+        {capitalize(newsOf(view))}
+      </span>
+      {view.run.run?.started_at && <span className="meta">{costOf(view.run.run.usage)}</span>}
+      <Age at={view.run.created_at} />
+    </Link>
   );
 }

@@ -41,4 +41,5 @@ export const triggerNames: Record<Job["trigger"], string> = {
   autopilot: "Autopilot",
   agent: "An agent",
   routine: "A routine",
+  comment: "A mention or a handoff",
 };

@@ -30,6 +30,8 @@ type Props<R extends Row> = {
   active?: boolean;
   tree?: boolean;
   onNearEnd?: () => void;
+  /** Each new object brings the cursor and the focus to the row with its key. */
+  goTo?: { key: string };
 };
 
 export const focusList = () => document.querySelector<HTMLElement>(".list-rows[tabindex='0']")?.focus();
@@ -48,6 +50,7 @@ export function List<R extends Row>({
   active = true,
   tree,
   onNearEnd,
+  goTo,
 }: Props<R>) {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
@@ -83,6 +86,11 @@ export function List<R extends Row>({
     if (openId && cursor?.entityId === openId) virtualizer.scrollToIndex(cursorIndex);
   }, [openId]);
 
+  // biome-ignore lint/correctness/useExhaustiveDependencies: once there, the cursor is the user's again
+  useEffect(() => {
+    if (goTo) moveTo(rows.findIndex((row) => row.key === goTo.key));
+  }, [goTo]);
+
   const nearEnd = (visible.at(-1)?.index ?? 0) >= rows.length - 10;
   useEffect(() => {
     if (nearEnd) onNearEnd?.();
@@ -91,6 +99,10 @@ export function List<R extends Row>({
   function move(step: 1 | -1) {
     let index = cursorIndex + step;
     while (rows[index] && !rows[index]?.entityId) index += step;
+    moveTo(index);
+  }
+
+  function moveTo(index: number) {
     const row = rows[index];
     if (!row?.entityId) return;
     setCursor(row);

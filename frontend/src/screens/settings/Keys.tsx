@@ -9,7 +9,7 @@ import { Form } from "../../ui/Form";
 import { Pending } from "../../ui/states";
 import { toast } from "../../ui/toast";
 
-type Key = Output<"key.list">["items"][number];
+export type Key = Output<"key.list">["items"][number];
 
 const providers: Record<string, string> = {
   anthropic: "Anthropic",
@@ -37,14 +37,22 @@ export function Keys() {
       {data.keychain && <p className="card reason">{capitalize(data.keychain)}.</p>}
       <ul className="boxes">
         {data.items.map((key) => (
-          <KeyLine key={key.name} {...key} />
+          <li key={key.name} aria-label={providers[key.name]}>
+            <KeyLine {...key} title={providers[key.name] ?? key.name} />
+          </li>
         ))}
       </ul>
     </>
   );
 }
 
-function KeyLine({ name, source }: Key) {
+/** Sets or deletes one key. `called` is what its service calls it. */
+export function KeyLine({
+  name,
+  source,
+  title,
+  called = `${title} key`,
+}: Key & { title: string; called?: string }) {
   // Not a draft, which would put the key in the browser's storage.
   const [value, setValue] = useState("");
   const { submit, busy, error } = useSubmit();
@@ -56,40 +64,37 @@ function KeyLine({ name, source }: Key) {
       await refresh();
       toast(news);
     });
-  const provider = providers[name] ?? name;
   const stored = source === "keychain" || source === "memory";
   return (
-    <li aria-label={provider}>
-      <Form
-        error={error}
-        onSubmit={() => write(() => call("key.set", { name, value: value.trim() }), "Key saved")}
-      >
-        <div className="inline">
-          <div className="key-name">
-            <p className="strong">{provider}</p>
-            <p className={source === "none" ? "meta" : "meta good"}>{sources[source]}</p>
-          </div>
-          <input
-            required
-            className="field grow"
-            type="password"
-            autoComplete="off"
-            aria-label={`New ${provider} key`}
-            placeholder={source === "none" ? "Paste a key" : "Paste a key to replace it"}
-            value={value}
-            onChange={(event) => setValue(event.target.value)}
-          />
-          <Button type="submit" disabled={busy || !value.trim()}>
-            Save
-          </Button>
-          <IconButton
-            icon={Trash2}
-            label={`Delete the ${provider} key`}
-            disabled={busy || !stored}
-            onClick={() => write(() => call("key.delete", { name }), "Key deleted")}
-          />
+    <Form
+      error={error}
+      onSubmit={() => write(() => call("key.set", { name, value: value.trim() }), "Key saved")}
+    >
+      <div className="inline">
+        <div className="key-name">
+          <p className="strong">{title}</p>
+          <p className={source === "none" ? "meta" : "meta good"}>{sources[source]}</p>
         </div>
-      </Form>
-    </li>
+        <input
+          required
+          className="field grow"
+          type="password"
+          autoComplete="off"
+          aria-label={`New ${called}`}
+          placeholder={source === "none" ? "Paste a key" : "Paste a key to replace it"}
+          value={value}
+          onChange={(event) => setValue(event.target.value)}
+        />
+        <Button type="submit" disabled={busy || !value.trim()}>
+          Save
+        </Button>
+        <IconButton
+          icon={Trash2}
+          label={`Delete the ${called}`}
+          disabled={busy || !stored}
+          onClick={() => write(() => call("key.delete", { name }), "Key deleted")}
+        />
+      </div>
+    </Form>
   );
 }

@@ -1,4 +1,5 @@
 import "./settings.css";
+import { lazy, Suspense } from "react";
 import { setParams, useParam } from "../../lib/url";
 import { Tabs } from "../../ui/Tabs";
 import { Agents } from "../access/Agents";
@@ -14,6 +15,8 @@ import { Runtimes } from "./Runtimes";
 import { Sentinels } from "./Sentinels";
 import { Telemetry } from "./Telemetry";
 
+const Integrations = lazy(() => import("../integrations/Integrations"));
+
 const budgets = { value: "", label: "Budgets", View: Budgets };
 const views = [
   budgets,
@@ -24,6 +27,7 @@ const views = [
   { value: "agents", label: "Agents", View: Agents },
   { value: "keys", label: "Keys", View: Keys },
   { value: "repositories", label: "Repositories", View: Repositories },
+  { value: "integrations", label: "Integrations", View: Integrations },
   { value: "orgx", label: "OrgX", View: OrgX },
   { value: "telemetry", label: "Telemetry", View: Telemetry },
 ];
@@ -35,7 +39,9 @@ export function SettingsScreen() {
   return (
     <Screen title="Settings" tools={tabs}>
       <Page key={value}>
-        <View />
+        <Suspense>
+          <View />
+        </Suspense>
       </Page>
     </Screen>
   );

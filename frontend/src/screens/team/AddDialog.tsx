@@ -5,12 +5,12 @@ import type { Entity } from "../../api/types.gen";
 import { useSubmit } from "../../api/useSubmit";
 import { Button } from "../../ui/Button";
 import { closeDialog, Dialog, showDialog } from "../../ui/Dialog";
+import { Captioned, Field } from "../../ui/Field";
 import { Form } from "../../ui/Form";
 import { Select } from "../../ui/Select";
 import { Tabs } from "../../ui/Tabs";
 import { toast } from "../../ui/toast";
 import { Outcome } from "./Changes";
-import { Captioned, Field } from "./Field";
 import { bossChoices, displayName, sameName, useTeam } from "./roster";
 
 export const addMember = (boss?: Entity) => showDialog(<AddDialog boss={boss} />);

@@ -5,11 +5,11 @@ import { useSubmit } from "../../api/useSubmit";
 import { capitalize, count } from "../../lib/words";
 import { Button } from "../../ui/Button";
 import { showDialog } from "../../ui/Dialog";
+import { Check } from "../../ui/Field";
 import { Pending, Problem } from "../../ui/states";
 import { attempt, toast } from "../../ui/toast";
 import { Changes, Errors, isInConflict, Warnings } from "./Changes";
 import { ConfigPath, useConfig } from "./ConfigPath";
-import { Check } from "./Field";
 import { UndoAudit } from "./UndoAudit";
 import { requireUnchanged, usePlan } from "./usePlan";
 

@@ -6,7 +6,7 @@ import { useRefresh } from "../../api/queries";
 import { workspaceId } from "../../api/workspace";
 import { useDraft } from "../../lib/draft";
 import { Button, IconButton } from "../../ui/Button";
-import { Field } from "./Field";
+import { Field } from "../../ui/Field";
 import type { Organisation } from "./roster";
 
 type Charter = Pick<Organisation, "name" | "mission" | "values">;

@@ -11,12 +11,12 @@ import { modKey } from "../../lib/keys";
 import { urlWith } from "../../lib/url";
 import { Age } from "../../ui/Age";
 import { Button } from "../../ui/Button";
+import { Check } from "../../ui/Field";
 import { Form } from "../../ui/Form";
 import { Markdown } from "../../ui/Markdown";
 import { Pending, Problem } from "../../ui/states";
 import { Tabs } from "../../ui/Tabs";
 import { attempt, toast } from "../../ui/toast";
-import { Check } from "./Field";
 import { displayName, type Organisation, type Standing } from "./roster";
 
 type Props = { member: Entity; values: Organisation["values"] };

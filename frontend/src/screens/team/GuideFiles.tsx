@@ -3,10 +3,10 @@ import { call } from "../../api/client";
 import { useSubmit } from "../../api/useSubmit";
 import { Button } from "../../ui/Button";
 import { closeDialog, Dialog, showDialog } from "../../ui/Dialog";
+import { Check } from "../../ui/Field";
 import { Form } from "../../ui/Form";
 import { Pending } from "../../ui/states";
 import { Changes, isInConflict } from "./Changes";
-import { Check } from "./Field";
 import { requireUnchanged, usePlan } from "./usePlan";
 
 export function GuideFiles() {

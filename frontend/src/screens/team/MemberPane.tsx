@@ -9,6 +9,7 @@ import { Tabs } from "../../ui/Tabs";
 import { addMember } from "./AddDialog";
 import { Feedback } from "./Feedback";
 import { Guide } from "./Guide";
+import { LoopForm } from "./LoopForm";
 import { offboard } from "./OffboardDialog";
 import { ProfileForm } from "./ProfileForm";
 import { displayName, mayLead, type Organisation, roleOf, roles, type Standing, useTeam } from "./roster";
@@ -38,7 +39,12 @@ function Member({ standing, org }: { standing: Standing; org: Organisation }) {
     { value: "", label: "Profile" },
     { value: "tasks", label: "Tasks" },
     { value: "feedback", label: "Feedback" },
-    ...(human ? [] : [{ value: "guide", label: "ORG.md" }]),
+    ...(human
+      ? []
+      : [
+          { value: "guide", label: "ORG.md" },
+          { value: "loop", label: "Loop" },
+        ]),
   ];
   const param = useParam("part");
   const part = parts.some(({ value }) => value === param) ? param : "";
@@ -106,6 +112,7 @@ function Member({ standing, org }: { standing: Standing; org: Organisation }) {
           {part === "" && <ProfileForm member={entity} members={org.members} />}
           {part === "tasks" && <Tasks name={entity.title} />}
           {part === "feedback" && <Feedback member={entity} values={org.values} />}
+          {part === "loop" && <LoopForm member={entity} />}
           {part === "guide" && <Guide name={entity.title} />}
         </div>
       </div>

@@ -1,12 +1,12 @@
 import { Link } from "wouter";
 import { useSubmit } from "../../api/useSubmit";
 import { Form } from "../../ui/Form";
+import { SaveBar } from "../../ui/SaveBar";
 import { toast } from "../../ui/toast";
 import { Page } from "../Page";
 import { setupPath } from "../welcome/progress";
 import { CharterFields, useCharter } from "./CharterFields";
 import type { Organisation } from "./roster";
-import { SaveBar } from "./SaveBar";
 
 export function Mission({ org }: { org: Organisation }) {
   const charter = useCharter(org);

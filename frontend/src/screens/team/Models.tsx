@@ -8,12 +8,12 @@ import { formatExact } from "../../lib/time";
 import { count } from "../../lib/words";
 import { Button, IconButton } from "../../ui/Button";
 import { Form } from "../../ui/Form";
+import { SaveBar } from "../../ui/SaveBar";
 import { Select } from "../../ui/Select";
 import { Pending } from "../../ui/states";
 import { attempt, toast } from "../../ui/toast";
 import { Page } from "../Page";
 import type { Organisation } from "./roster";
-import { SaveBar } from "./SaveBar";
 
 type Rules = Organisation["tiers"];
 

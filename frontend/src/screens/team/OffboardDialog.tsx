@@ -6,11 +6,11 @@ import { useSubmit } from "../../api/useSubmit";
 import { closeEntity } from "../../lib/url";
 import { Button } from "../../ui/Button";
 import { closeDialog, Dialog, showDialog } from "../../ui/Dialog";
+import { Check } from "../../ui/Field";
 import { Form } from "../../ui/Form";
 import { Pending } from "../../ui/states";
 import { toast } from "../../ui/toast";
 import { Outcome } from "./Changes";
-import { Check } from "./Field";
 import { displayName, sameName, useTeam } from "./roster";
 import { usePlan } from "./usePlan";
 

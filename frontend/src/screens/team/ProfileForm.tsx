@@ -3,12 +3,12 @@ import { useRefresh } from "../../api/queries";
 import type { Entity } from "../../api/types.gen";
 import { useSubmit } from "../../api/useSubmit";
 import { useDraft } from "../../lib/draft";
+import { Captioned, Check, Field } from "../../ui/Field";
 import { Form } from "../../ui/Form";
+import { SaveBar } from "../../ui/SaveBar";
 import { type Choice, Select } from "../../ui/Select";
 import { toast } from "../../ui/toast";
-import { Captioned, Check, Field } from "./Field";
 import { bossChoices, type Standing } from "./roster";
-import { SaveBar } from "./SaveBar";
 
 type Saved = Input<"team.save">;
 type Runtime = NonNullable<Saved["runtime"]> | "";

@@ -5,6 +5,7 @@ import { Pending } from "../../ui/states";
 import { Tabs } from "../../ui/Tabs";
 import { Screen } from "../Screen";
 import { Files } from "./Files";
+import { Loops } from "./Loops";
 import { MemberPane } from "./MemberPane";
 import { Members } from "./Members";
 import { Mission } from "./Mission";
@@ -16,6 +17,7 @@ const members = { value: "", label: "Members", View: Members };
 const views = [
   members,
   { value: "mission", label: "Mission", View: Mission },
+  { value: "loops", label: "Loops", View: Loops },
   { value: "files", label: "Files", View: Files },
   { value: "suite", label: "Suite", View: Suite },
   { value: "models", label: "Tiers and cache", View: Models },

@@ -42,3 +42,17 @@ export function bossChoices(members: Standing[], except = ""): Choice<string>[] 
     })),
   ];
 }
+
+/** The team as the props of a select. A name that is no longer on it is still shown. */
+export function useMemberChoices() {
+  const members = useLive("team.list", {}).data?.members ?? [];
+  return (name = "", nobody = "Nobody") => {
+    const choices: Choice<string>[] = members.map(({ entity }) => ({
+      value: entity.title,
+      label: displayName(entity),
+    }));
+    const known = choices.find(({ value }) => sameName(name, value));
+    if (name && !known) choices.push({ value: name, label: name });
+    return { value: known?.value ?? name, choices: [{ value: "", label: nobody }, ...choices] };
+  };
+}

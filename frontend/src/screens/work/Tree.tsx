@@ -6,9 +6,9 @@ import { archive } from "../../entity/actions";
 import { EntityName } from "../../entity/EntityLink";
 import { StatusIcon, TypeIcon } from "../../entity/icons";
 import { isClosed } from "../../entity/kinds";
+import { Marks } from "../../entity/Marks";
 import { IconButton } from "../../ui/Button";
 import { List } from "../../ui/List";
-import { Marks } from "./Marks";
 import { type TreeRow, treeRows } from "./treeRows";
 
 const indent = 20;

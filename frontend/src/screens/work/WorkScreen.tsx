@@ -13,8 +13,8 @@ import { Select } from "../../ui/Select";
 import { Empty, Pending } from "../../ui/states";
 import { Tabs } from "../../ui/Tabs";
 import { Screen } from "../Screen";
-import { Board } from "./Board";
 import { Tree } from "./Tree";
+import { WorkBoard } from "./WorkBoard";
 
 const views = [
   { value: "", label: "Tree" },
@@ -94,7 +94,7 @@ function Current({ board, matches }: { board: boolean; matches: Matches }) {
       </Empty>
     );
   }
-  return board ? <Board work={work} matches={matches} /> : <Tree work={work} matches={matches} />;
+  return board ? <WorkBoard work={work} matches={matches} /> : <Tree work={work} matches={matches} />;
 }
 
 function Archived({ matches }: { matches: Matches }) {

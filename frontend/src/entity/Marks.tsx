@@ -1,9 +1,10 @@
-import type { Entity } from "../../api/types.gen";
-import { PriorityIcon } from "../../entity/icons";
-import { isClosed, nameOf } from "../../entity/kinds";
-import { ProgressBar } from "../../entity/ProgressBar";
-import { endOfDay, formatDay, useNow } from "../../lib/time";
-import { RefusedMark } from "../../policy/Stops";
+import type { Entity } from "../api/types.gen";
+import { endOfDay, formatDay, useNow } from "../lib/time";
+import { RefusedMark } from "../policy/Stops";
+import { PriorityIcon } from "./icons";
+import { isClosed, nameOf } from "./kinds";
+import { ProgressBar } from "./ProgressBar";
+import { worstWait } from "./waits";
 
 const waitLabels = {
   dependency: "Waits for other work",
@@ -12,10 +13,10 @@ const waitLabels = {
 };
 
 /** The small facts at the end of a row or card: why it waits, when it is due and who has it. */
-export function Marks({ entity }: { entity: Entity }) {
+export function Marks({ entity, exceptWait }: { entity: Entity; exceptWait?: boolean }) {
   const now = useNow();
   const open = !isClosed(entity.status);
-  const wait = open ? (entity.waits?.find(({ stuck }) => stuck) ?? entity.waits?.[0]) : undefined;
+  const wait = exceptWait ? undefined : worstWait(entity);
   const due = open && entity.due_date ? endOfDay(entity.due_date) : undefined;
   const overdue = due && due.getTime() < now;
   const person = entity.lease?.holder ?? entity.assignee;

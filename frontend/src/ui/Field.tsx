@@ -1,7 +1,7 @@
 import "./fields.css";
 import { type ComponentProps, type ReactNode, useId } from "react";
 
-type Props = Pick<ComponentProps<"input">, "placeholder" | "required" | "list"> & {
+type Props = Pick<ComponentProps<"input">, "placeholder" | "required" | "list" | "type" | "step"> & {
   label: string;
   value: string | undefined;
   set: (value: string) => void;

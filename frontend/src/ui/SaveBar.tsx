@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { modKey } from "../../lib/keys";
-import { Button } from "../../ui/Button";
-import { Problem } from "../../ui/states";
+import { modKey } from "../lib/keys";
+import { Button } from "./Button";
+import { Problem } from "./states";
 
 type Props = { changed: boolean; busy: boolean; error: string; onDiscard: () => void; children?: ReactNode };
 

@@ -1,0 +1,154 @@
+import assert from "node:assert/strict";
+import { readFile, writeFile } from "node:fs/promises";
+import { test } from "node:test";
+import { audit } from "./audit.ts";
+import { button, details, eventually, gone, openDashboard, see } from "./browser.ts";
+import { startHub } from "./hub.ts";
+
+test("a founder takes a project from Launch to a shipped version", async (t) => {
+  const hub = await startHub(t, { VISION_TOPIC_BOT_TOKEN: "", VISION_TOPIC_GROUP_ID: "" });
+  const wren = await hub.agent("wren");
+  await hub.call("team.save", { name: "wren" });
+  // A person as dev owner needs no runtime.
+  await hub.call("team.save", { name: "ada", human: true });
+
+  const page = await openDashboard(t, hub, "projects/");
+  const { keyboard } = page;
+  const [dialog, pane] = [page.getByRole("dialog"), details(page)];
+  const column = (name: string) => page.getByRole("region", { name, exact: true });
+  const card = (title: string) => page.getByRole("article").filter({ hasText: title });
+  const titles = async (name: string) =>
+    (await column(name).locator(".task-card-title").allTextContents()).join();
+  const enter = async (text: string) => {
+    await keyboard.insertText(text);
+    await keyboard.press("Enter");
+  };
+  const id = () => new URL(page.url()).searchParams.get("project") ?? "";
+
+  await t.test("a proposal is launched and approved", async () => {
+    await button(page, "Create a project").click();
+    await dialog.getByLabel("Dev owner").selectOption("ada");
+    await dialog.getByLabel("Name").focus();
+    await enter("Tides");
+    await page.getByLabel("Add an outcome").focus();
+    await enter("Sailors trust it");
+    await button(page, "Launch").click();
+    await see(page.getByText("ada has been asked"));
+
+    const { outcomes } = await hub.call("project.get", { id: id() });
+    const tasks = [{ title: "Charts", outcome_ids: outcomes.map(({ id }) => id) }, { title: "Alerts" }];
+    await hub.call("project.propose", { id: id(), plan: { version: "0.1", tasks } });
+    await see(page.getByRole("list", { name: "Proposed tickets" }));
+    await audit(page, "project");
+    await button(page, "Approve").click();
+    await see(page.getByRole("img", { name: "0 of 1 linked tickets done" }));
+  });
+
+  await t.test("the horizon moves by key and by pointer, and stores nothing until confirmed", async () => {
+    await button(page, "Roadmap").click();
+    await button(page, "Add a version").click();
+    await dialog.getByLabel("Version", { exact: true }).fill("0.2");
+    await button(dialog, "Add item").click();
+    await keyboard.insertText("Offline");
+    await dialog.getByLabel("Success criteria").fill("Half come back");
+    await dialog.getByLabel("Measured").fill("31");
+    await dialog.getByLabel("Target").fill("50");
+    await keyboard.press("Enter");
+    const next = page.getByRole("article", { name: "v0.2" });
+    await see(next.getByText("Metric not met: 31, target ≥ 50"));
+
+    const line = page.getByRole("slider");
+    await line.dragTo(next.locator("footer"));
+    await see(page.getByText(/v0\.2.*v0\.1/));
+    await audit(page, "roadmap");
+    await keyboard.press("Escape");
+    await see(line.getByText("Approved through v0.1"));
+    await keyboard.press("ArrowDown");
+    await keyboard.press("Enter");
+    await see(line.getByText("Approved through v0.2"));
+  });
+
+  await t.test("cards are ordered and moved, and a refused one goes back", async () => {
+    await button(page, "Board").click();
+    await eventually(() => titles("To do"), "Charts,Alerts,Offline");
+    await card("Offline").dragTo(column("In progress"));
+    await see(page.getByText(/#\d+ was not moved: .*0\.2/));
+    await eventually(() => titles("To do"), "Charts,Alerts,Offline");
+
+    await page.getByLabel("Version").selectOption({ label: "v0.1" });
+    await gone(card("Offline"));
+    await card("Alerts").dragTo(card("Charts"), { targetPosition: { x: 20, y: 5 } });
+    await eventually(() => titles("To do"), "Alerts,Charts");
+    await keyboard.press("Shift+J");
+    await keyboard.press("Shift+L");
+    await see(page.getByRole("status").getByText("moved to In progress, 1 of 1"));
+    await keyboard.press("a");
+    await enter("Docs");
+    await eventually(() => titles("To do"), "Charts,Docs");
+    await page.reload();
+    await eventually(() => titles("In progress"), "Alerts");
+  });
+
+  await t.test("a ticket takes a test plan, a mention and a handoff", async () => {
+    await card("Docs").click();
+    await button(pane, "Add test plan").click();
+    await keyboard.insertText("Read it aloud");
+    await keyboard.press("Control+Enter");
+    await see(button(pane, "Edit the test plan"));
+    await pane.getByRole("textbox", { name: "Comment" }).fill("Ask @W");
+    await see(pane.getByRole("option", { name: "wren" }));
+    await audit(page, "board");
+    await keyboard.press("Enter");
+    await button(pane, "Post comment").click();
+    await see(pane.getByText("Woke wren"));
+    await see(pane.getByText("Ask @wren"));
+  });
+
+  await t.test("an edit of the vision by hand is kept beside a draft", async () => {
+    await button(page, "Vision").click();
+    await button(page, "Write a first draft").click();
+    await button(page, "Edit").click();
+    const { path, content } = await hub.call("vision.get", { id: id() });
+    await page.getByLabel("VISION.md").fill(`${content}\nMine <script>x</script>\n`);
+    await writeFile(path, content.replace("# Tides", "# Tides by hand"));
+    await keyboard.press("Control+Enter");
+    await button(page, "Bring it into my draft").click();
+    await button(page, "Save").click();
+    await see(page.getByRole("article", { name: "Vision" }).getByText("Mine <script>x</script>"));
+    assert.match(await readFile(path, "utf8"), /^# Tides by hand\n.*Mine/s);
+  });
+
+  await t.test("the version ships with its tickets", async () => {
+    const { columns } = await wren.call("board.list", { within: id() });
+    for (const { id, title } of columns.flatMap(({ items }) => items)) {
+      if (["Charts", "Alerts", "Docs"].includes(title)) {
+        await hub.call("task.move", { id, status: "done", review_notes: "Ran the tests" });
+      }
+    }
+    await button(page, "Roadmap").click();
+    await see(page.getByRole("article", { name: "v0.1" }).getByText("Shipped"));
+  });
+
+  await t.test("a loop's section is overridden, previewed and reset", async () => {
+    await page.getByRole("link", { name: "Team" }).click();
+    await button(page, "Loops").click();
+    await page.getByRole("link", { name: "wren" }).click();
+    await pane.getByLabel("On: takes").check();
+    await pane.getByText("Rules", { exact: true }).click();
+    await pane.getByRole("textbox", { name: "Text, in which" }).fill(`Be brief, \${agentName}.`);
+    await pane.getByText("Preview the whole prompt").click();
+    await see(pane.getByRole("region", { name: "Prompt", exact: true }).getByText("Be brief, wren."));
+    await button(pane, "Save").click();
+    await see(page.getByRole("list", { name: "Loops" }).getByText("On", { exact: true }));
+    await audit(page, "loop");
+    await button(pane, "Reset").click();
+    await gone(pane.getByText("Be brief, wren."));
+  });
+
+  await t.test("Telegram stays off, and says what is wrong with a group", async () => {
+    await page.goto(`${hub.url}/orgx/live/settings/?view=integrations`);
+    await page.getByLabel("Group", { exact: true }).fill("my chat");
+    await keyboard.press("Enter");
+    await see(page.getByRole("alert").getByText("must be a supergroup's id"));
+  });
+});

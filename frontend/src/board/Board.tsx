@@ -1,0 +1,106 @@
+import "./board.css";
+import { useState } from "react";
+import type { Entity, Status } from "../api/types.gen";
+import { archive } from "../entity/actions";
+import { useKeys } from "../lib/keys";
+import { openEntity, useOpenId } from "../lib/url";
+import { BoardColumn } from "./BoardColumn";
+import type { Namer } from "./Card";
+import { type Column, locate, placeAt } from "./moves";
+import { useMoves } from "./useMoves";
+
+type Props = {
+  columns: Column[];
+  /** Brings `columns` up to date with a move that the hub has stored. */
+  onMoved: (task: Entity) => unknown;
+  /** Names what a task is part of or waits for. */
+  name: Namer;
+  /** The columns are in the hub's order, so a card can be given a place in one. */
+  ordered?: boolean;
+  add?: (title: string, status: Status) => Promise<unknown>;
+};
+
+/** Tasks by status, moved by dragging or by keys. */
+export function Board({ columns: stored, onMoved, name, ordered, add }: Props) {
+  const { columns, move, news, followed } = useMoves(stored, onMoved);
+  const openId = useOpenId();
+  const [chosen, setChosen] = useState({ status: columns[0]?.status, followed });
+  const [adding, setAdding] = useState<Status>();
+
+  const filled = columns.filter(({ tasks }) => tasks.length > 0);
+  const followedColumn = followed && locate(columns, followed.key)?.column;
+  const active =
+    (followed !== chosen.followed ? followedColumn : undefined) ??
+    locate(columns, openId)?.column ??
+    filled.find(({ status }) => status === chosen.status) ??
+    filled[0];
+  if (active?.status !== chosen.status || followed !== chosen.followed) {
+    setChosen({ status: active?.status, followed });
+  }
+
+  const step = (by: number) => () => {
+    const next = active && filled[filled.indexOf(active) + by];
+    if (!next) return;
+    setChosen({ status: next.status, followed });
+    if (openId) openEntity(next.tasks[0]?.id ?? "", { replace: true });
+  };
+  useKeys({
+    h: step(-1),
+    ArrowLeft: step(-1),
+    l: step(1),
+    ArrowRight: step(1),
+    a: add && (() => setAdding("todo")),
+  });
+
+  function keys(column: Column, task: Entity) {
+    const index = column.tasks.indexOf(task);
+    const to = (target: Column | undefined, index: number) => () =>
+      target && move({ task, status: target.status, ...(ordered && placeAt(target, task, index)) });
+    // Blocked asks for a reason, so it has a key of its own and does not stand in the way of Done.
+    const flow = columns.filter((other) => other.status !== "blocked" || other === column);
+    const beside = (by: number) => to(flow[flow.indexOf(column) + by], index);
+    const within = (index: number) => (ordered ? to(column, index) : undefined);
+    return {
+      H: beside(-1),
+      L: beside(1),
+      K: within(index - 1),
+      J: within(index + 1),
+      T: within(0),
+      B: within(column.tasks.length),
+      b: () => task.status !== "blocked" && move({ task, status: "blocked" }),
+      x: () => archive(task),
+    };
+  }
+
+  return (
+    <div className="board">
+      {columns.map((column) => (
+        <BoardColumn
+          key={column.status}
+          column={column}
+          active={column === active}
+          ordered={ordered}
+          goTo={column === followedColumn ? followed : undefined}
+          name={name}
+          keys={(task) => keys(column, task)}
+          onDrop={(id, place) => {
+            const task = locate(columns, id)?.task;
+            const stays = task?.status === column.status && !ordered;
+            if (!task || stays || [place.before, place.after].includes(id)) return;
+            move({ task, status: column.status, ...place });
+          }}
+          quickAdd={
+            add && {
+              shown: adding === column.status,
+              show: (shown) => setAdding(shown ? column.status : undefined),
+              add: (title) => add(title, column.status),
+            }
+          }
+        />
+      ))}
+      <p className="unseen" role="status">
+        {news}
+      </p>
+    </div>
+  );
+}
