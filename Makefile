@@ -60,9 +60,9 @@ test-policies:
 test-headless:
 	CGO_ENABLED=0 go build -o $(BIN)-headless ./app
 
-# The linter has run vet.
+# The linter has run vet. Watching wazero's own code for races would make each hub load its policies several times slower.
 test-go: test-packages dashboard plugins/examples/cheap-routing/$(INSTALLED)
-	go test -race -vet=off ./...
+	go test -race -gcflags='github.com/tetratelabs/wazero/...=-race=false' -vet=off ./...
 
 test-frontend: frontend/$(INSTALLED)
 	npm --prefix frontend test

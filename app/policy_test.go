@@ -76,9 +76,7 @@ func TestInstallingAModule(t *testing.T) {
 	t.Chdir(t.TempDir())
 	installed := filepath.Join(os.Getenv("ORGHUB_DATA"), "plugins", "mine.wasm")
 	// The command tries a module in the data folder's cache, where the built-in one would be compiled anew.
-	if err := os.Symlink(policytest.CacheDir(t), settings.DataDir(os.Getenv("ORGHUB_DATA")).PolicyCache()); err != nil {
-		t.Fatal(err)
-	}
+	policytest.ShareCache(t, settings.DataDir(os.Getenv("ORGHUB_DATA")).PolicyCache())
 
 	writeFile(t, "mine.wasm", policies.BuiltIn[:1000])
 	s.expect(1, "policy install mine.wasm", "mine.wasm is broken")

@@ -11,6 +11,9 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"orghub/core/policy/policytest"
+	"orghub/core/settings"
 )
 
 // patience is how long anything may take. It is there to end a hang, not to measure.
@@ -31,6 +34,7 @@ func newMachine(t *testing.T) *machine {
 	if m.orghub == "" {
 		t.Fatal(`ORGHUB_BIN is not set; run "make test-e2e"`)
 	}
+	policytest.ShareCache(t, settings.DataDir(m.data).PolicyCache())
 	t.Cleanup(m.killHub)
 	return m
 }

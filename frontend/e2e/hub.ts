@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { mkdir, mkdtemp, readFile, rm, symlink } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { TestContext } from "node:test";
@@ -11,11 +11,16 @@ import type { Operations } from "../src/api/types.gen.ts";
 
 const binary = process.env.ORGHUB_BIN ?? join(import.meta.dirname, "../../build/bin/orghub");
 
+// Compiling the built-in policy module would cost each hub two seconds.
+const policyCache = join(import.meta.dirname, "../node_modules/.cache/policies");
+
 export type Hub = Awaited<ReturnType<typeof startHub>>;
 
 /** Runs the real hub on an empty data folder until the test ends. */
 export async function startHub(t: TestContext, env: NodeJS.ProcessEnv = {}) {
   const data = await mkdtemp(join(tmpdir(), "orghub-e2e-"));
+  await mkdir(policyCache, { recursive: true });
+  await symlink(policyCache, join(data, "cache"));
   let running = await serve(data, "127.0.0.1:0", env);
   const { url } = running;
   t.after(async () => {
@@ -52,8 +57,16 @@ export async function startHub(t: TestContext, env: NodeJS.ProcessEnv = {}) {
 
 async function serve(data: string, address: string, env: NodeJS.ProcessEnv) {
   const child = spawn(binary, ["serve", "--data", data, "--listen", address], {
-    // A test must leave alone any gateway and any OrgX account that this computer has.
-    env: { ...process.env, ORGX_DISABLE_GATEWAY_WATCHDOG: "1", ORGX_API_KEY: undefined, ...env },
+    // A test must leave alone any gateway and any account that this computer has.
+    env: {
+      ...process.env,
+      ORGX_DISABLE_GATEWAY_WATCHDOG: "1",
+      ORGX_API_KEY: undefined,
+      VISION_TOPIC_BOT_TOKEN: undefined,
+      LINEAR_API_KEY: undefined,
+      GITHUB_TOKEN: undefined,
+      ...env,
+    },
     stdio: ["ignore", "ignore", "pipe"],
   });
   let log = "";

@@ -3,6 +3,7 @@
 package policytest
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
@@ -16,4 +17,12 @@ func CacheDir(tb testing.TB) string {
 		tb.Fatalf("finding a folder for the policy cache: %v", err)
 	}
 	return filepath.Join(dir, "orghub", "test-policies")
+}
+
+// ShareCache makes a path lead to CacheDir, for a program that cannot be told to use that.
+func ShareCache(tb testing.TB, path string) {
+	tb.Helper()
+	if err := errors.Join(os.MkdirAll(CacheDir(tb), 0o700), os.Symlink(CacheDir(tb), path)); err != nil {
+		tb.Fatal(err)
+	}
 }
