@@ -98,6 +98,7 @@ var (
 	structuralStrings = []string{
 		"id", "type", "status", "author_kind", "priority", "level", "resumes_as", "due_date", "schedule", "runtime", "machine",
 		"supersedes", "superseded_by", "archived_with", "verification", "hash", "previous_hash", "key", "input",
+		"stage", "phase", "lifecycle", "cadence", "metric_comparator",
 		"trigger", "slice", "follows", "not_before", "tier", "model", "dir", "branch", "session", "commit",
 		"at", "origin", "action", "now", "moment", "via", "outcome", "as", "ours", "theirs", "row", "conflict", "report", "follower",
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // wordFields are the members of an entity in which a tombstone keeps no words.
-var wordFields = []string{"title", "body", "thread", "labels", "url", "topic", "done_when", "metadata", "decision", "receipt", "run", "ticket", "loop"}
+var wordFields = []string{"title", "body", "thread", "labels", "url", "topic", "done_when", "metadata", "decision", "receipt", "run", "ticket", "loop", "project", "version"}
 
 // empty takes the words out of an entity and returns them. What is left holds the
 // graph together, and tells an import that it has had this record.
@@ -42,6 +42,7 @@ func empty(e *graph.Entity) (words []string, err error) {
 			words = append(words, section.Content)
 		}
 	}
+	words = append(words, emptyRoadmap(e)...)
 	if e.Run != nil {
 		words, e.Run.Result = append(words, e.Run.Result), ""
 	}
@@ -57,6 +58,27 @@ func empty(e *graph.Entity) (words []string, err error) {
 		}
 	}
 	return words, nil
+}
+
+// emptyRoadmap keeps a version's name and stage, which hold its tasks.
+func emptyRoadmap(e *graph.Entity) (words []string) {
+	if p := e.Project; p != nil {
+		words = append(words, p.Guardrails)
+		for _, o := range p.Outcomes {
+			words = append(words, o.Text)
+		}
+		p.Guardrails, p.Outcomes = "", nil
+	}
+	if v := e.Version; v != nil {
+		words = append(words, v.SuccessCriteria)
+		for _, item := range v.Items {
+			words = append(words, item.Title)
+		}
+		if v.Items = nil; v.Bound() {
+			v.SuccessCriteria = Gone
+		}
+	}
+	return words
 }
 
 // digestsIn returns a value of metadata with nothing but its digests, by which

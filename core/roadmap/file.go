@@ -109,6 +109,9 @@ func (f *file) read() error {
 			return nil
 		}
 	}
+	if strings.Contains(f.text, "\r") && !strings.Contains(f.text, "\n") {
+		err = errors.New("its lines end in CR alone, and not in LF or CRLF")
+	}
 	if err != nil {
 		return fault.New(fault.Conflict, "%s cannot be used: %v. Put that right, or change the project's vision_path", f.path(), err)
 	}

@@ -66,10 +66,11 @@ func (s *Service) receive(c *op.Call, tx *store.Tx, project *graph.Entity, plan 
 	if err != nil {
 		return out, err
 	}
-	return out, s.endTurn(c, tx, project)
+	return out, s.endTurn(c, tx, project, out.Message)
 }
 
-func (s *Service) endTurn(c *op.Call, tx *store.Tx, project *graph.Entity) error {
+// endTurn closes the task that asked for a proposal, with what came of it as its proof.
+func (s *Service) endTurn(c *op.Call, tx *store.Tx, project *graph.Entity, result string) error {
 	t, _, err := turns.Get(tx.View, project.ID)
 	if err != nil {
 		return err
@@ -77,6 +78,10 @@ func (s *Service) endTurn(c *op.Call, tx *store.Tx, project *graph.Entity) error
 	task, err := t.openTask(tx.View)
 	if task != nil {
 		err = asHub(c, tx, func(tx *store.Tx) error {
+			proof := &graph.Entity{Type: graph.Receipt, ParentID: task.ID, Title: result, Receipt: &graph.Proof{Evidence: []string{result}}}
+			if err := s.Work.Add(c, tx, proof); err != nil {
+				return err
+			}
 			_, err := s.edit(c, tx, task.ID, func(e *graph.Entity) { e.Status = graph.Done })
 			return err
 		})
@@ -264,7 +269,7 @@ func (s *Service) approveOwn(c *op.Call, tx *store.Tx, r roadmap, plan *Plan, la
 		if last != nil && last.Status == graph.Pending {
 			err = s.Decisions.Cancel(c, tx, last)
 		}
-		if err = cmp.Or(err, s.endTurn(c, tx, r.project)); err != nil {
+		if err = cmp.Or(err, s.endTurn(c, tx, r.project, "The owner gave a plan for "+label(version)+".")); err != nil {
 			return out, err
 		}
 	}

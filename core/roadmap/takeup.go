@@ -39,7 +39,8 @@ func (s *Service) takeUp(c *op.Call, id string, f *file) error {
 		r, _, err := readings.Get(v, id)
 		return r, err
 	})
-	if err != nil || !f.exists || last.Digest == f.digest() {
+	// An editor may empty a file as it saves, which must not make every line new again.
+	if err != nil || f.text == "" || last.Digest == f.digest() {
 		return err
 	}
 	doc := vision.Parse(f.text)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"uuid"
 
 	"orghub/core/fault"
 	"orghub/core/graph"
@@ -124,7 +125,7 @@ func (r roadmap) find(field, ref string) (*graph.Entity, error) {
 // findOrDraft returns a version, or else a new one that has no id yet.
 func (r roadmap) findOrDraft(ref string) (*graph.Entity, error) {
 	e, err := r.find("version", ref)
-	if !fault.Is(err, fault.NotFound) {
+	if _, notID := uuid.Parse(ref); !fault.Is(err, fault.NotFound) || notID == nil {
 		return e, err
 	}
 	if len(r.versions) >= maxVersions {

@@ -38,10 +38,10 @@ func (s *Service) spread(tx *store.Tx, before, e *graph.Entity) error {
 	if !e.Type.IsWork() {
 		return nil
 	}
-	if err := checkCaps(tx, before, e); err != nil {
+	if err := s.rollUp(tx, before, e); err != nil {
 		return err
 	}
-	if err := s.rollUp(tx, before, e); err != nil {
+	if err := checkCaps(tx, before, e); err != nil {
 		return err
 	}
 	if before != nil {
