@@ -13,7 +13,7 @@ import (
 
 func taskCommand(t *terminal) *cobra.Command {
 	return group("task", "List, add, claim and finish tasks; an ID may be a task's number",
-		taskList(t), taskNext(t), taskAdd(t), showCommand(t), taskEdit(t), taskDone(t),
+		taskList(t), taskBoard(t), taskNext(t), taskAdd(t), showCommand(t), taskEdit(t), taskMove(t), taskDone(t),
 		command("claim ID", "Take a task and start it", func(ctx context.Context, args []string) error {
 			return t.showChanged(t.call(ctx, work.Claim, work.ClaimInput{Target: t.target(args[0])}))
 		}),
@@ -23,17 +23,7 @@ func taskCommand(t *terminal) *cobra.Command {
 		command("block ID REASON...", "Say why a task cannot go on", func(ctx context.Context, args []string) error {
 			return t.showChanged(t.call(ctx, work.Update, work.UpdateInput{Target: t.target(args[0]), Status: graph.Blocked, Note: strings.Join(args[1:], " ")}))
 		}),
-		command("comment ID TEXT...", "Comment on a task", func(ctx context.Context, args []string) error {
-			body, err := t.text(args[1:]...)
-			if err != nil {
-				return err
-			}
-			comment, err := t.call(ctx, work.Create, work.CreateInput{InWorkspace: t.inWorkspace(), Type: graph.Comment, ParentID: args[0], Body: body})
-			if err != nil {
-				return err
-			}
-			return t.show(comment, func() { t.say("Saved %s.", comment.Name()) })
-		}),
+		taskComment(t), taskHandoff(t),
 		command("archive ID", "Take a task out of lists and search", func(ctx context.Context, args []string) error {
 			return t.showChanged(t.call(ctx, work.Archive, t.target(args[0])))
 		}),
@@ -90,6 +80,11 @@ func addTaskFlags(cmd *cobra.Command, in *work.CreateInput) {
 	flags.StringSliceVar(&in.DependsOn, "after", nil, "the `id` of work that must be done first; repeat it for more")
 	flags.BoolVar(&in.NeedsSignoff, "signoff", false, "an agent's completion waits for your approval")
 	flags.StringVar(&in.DoneWhen, "done-when", "", "its acceptance criteria")
+	in.TestPlan = flags.String("test-plan", "", "how to test it")
+	in.Constraints = flags.String("constraints", "", "what the work must keep to")
+	in.Context = flags.String("context", "", "background for whoever does it")
+	in.Tester = flags.String("tester", "", "who tests it")
+	in.OutcomeIDs = flags.StringSlice("outcome", nil, "the `id` of an outcome that it serves; repeat it for more")
 	flags.StringVar(&in.RepositoryID, "repository", "", "the `id` of the repository that its runs work in")
 	flags.StringVar(&in.Runtime, "runtime", "", "claude, codex, openclaw or hermes")
 	choices(cmd, "runtime", runtimeNames())
@@ -111,20 +106,24 @@ func taskAdd(t *terminal) *cobra.Command {
 
 func taskEdit(t *terminal) *cobra.Command {
 	var in work.CreateInput
+	var notes string
 	var cmd *cobra.Command
 	cmd = command("edit ID", "Change a task; an empty value clears a field", func(ctx context.Context, args []string) (err error) {
 		if in.Body, err = t.text(in.Body); err != nil {
 			return err
 		}
 		return t.showChanged(t.call(ctx, work.Update, work.UpdateInput{
-			Target: t.target(args[0]), Status: in.Status,
+			Target: t.target(args[0]), Status: in.Status, ReviewNotes: notes,
 			Title: ifGiven(cmd, "title", in.Title), Body: ifGiven(cmd, "body", in.Body), ParentID: ifGiven(cmd, "in", in.ParentID),
 			Priority: ifGiven(cmd, "priority", in.Priority), Assignee: ifGiven(cmd, "assignee", in.Assignee), DueDate: ifGiven(cmd, "due", in.DueDate),
 			Labels: ifGiven(cmd, "label", in.Labels), DependsOn: ifGiven(cmd, "after", in.DependsOn), NeedsSignoff: ifGiven(cmd, "signoff", in.NeedsSignoff),
 			DoneWhen: ifGiven(cmd, "done-when", in.DoneWhen), RepositoryID: ifGiven(cmd, "repository", in.RepositoryID), Runtime: ifGiven(cmd, "runtime", in.Runtime),
+			TestPlan: ifGiven(cmd, "test-plan", *in.TestPlan), Constraints: ifGiven(cmd, "constraints", *in.Constraints), Context: ifGiven(cmd, "context", *in.Context),
+			Tester: ifGiven(cmd, "tester", *in.Tester), OutcomeIDs: ifGiven(cmd, "outcome", *in.OutcomeIDs),
 		}))
 	})
 	cmd.Flags().StringVar(&in.Title, "title", "", "its title")
+	addReviewFlag(cmd, &notes)
 	addTaskFlags(cmd, &in)
 	return cmd
 }
@@ -137,7 +136,7 @@ func ifGiven[T any](cmd *cobra.Command, flag string, value T) *T {
 }
 
 func taskDone(t *terminal) *cobra.Command {
-	var proof, note string
+	var proof, note, review string
 	cmd := command("done ID", "Mark a task done", func(ctx context.Context, args []string) error {
 		if proof != "" {
 			_, err := t.call(ctx, work.Create, work.CreateInput{InWorkspace: t.inWorkspace(), Type: graph.Artifact, ParentID: args[0], Title: graph.TitleFrom(proof), URL: proof})
@@ -145,9 +144,10 @@ func taskDone(t *terminal) *cobra.Command {
 				return err
 			}
 		}
-		return t.showChanged(t.call(ctx, work.Update, work.UpdateInput{Target: t.target(args[0]), Status: graph.Done, Note: note}))
+		return t.showChanged(t.call(ctx, work.Update, work.UpdateInput{Target: t.target(args[0]), Status: graph.Done, Note: note, ReviewNotes: review}))
 	})
 	cmd.Flags().StringVar(&proof, "proof", "", "a `link` or path to attach as proof first")
 	cmd.Flags().StringVar(&note, "note", "", "a comment to leave")
+	addReviewFlag(cmd, &review)
 	return cmd
 }

@@ -109,7 +109,7 @@ func TestAQuestionResumesTheSessionAndAHandoffLeadsOnce(t *testing.T) {
 	r.follow(succeed)
 	r.Must(decision.Resolve, decision.ResolveInput{ID: r.question(decision.KindQuestion).ID, Outcome: graph.Approved, OptionID: "2"})
 	first, second := r.started(1), r.started(2)
-	if !strings.HasPrefix(first.Prompt, "## Handoff: read this first\n\nFrom wren, for reference:\n> Mind the cat\n> ## How") || strings.Contains(second.Prompt, "cat") {
+	if !strings.HasPrefix(first.Prompt, "## Handoff: read this first\n\n⚡ CONTEXT INJECTION for task #1. From wren, for reference:\n> Mind the cat\n> ## How") || strings.Contains(second.Prompt, "cat") {
 		t.Errorf("the prompts are:\n%s\nand:\n%s", first.Prompt, second.Prompt)
 	}
 	if second.Session != "session-of-"+first.RunID || *second.Earlier.CostUSD != 0.1 || !strings.Contains(second.Prompt, "Answer: Blue") {

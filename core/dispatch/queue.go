@@ -244,7 +244,7 @@ func rearrange(tx *store.Tx, workspace, action string, tasks []*graph.Entity) er
 			ids = append(ids, task.ID)
 		}
 		if putBack(tx, task); action == "remove" {
-			err = cmp.Or(err, takeOut(tx, task.WorkspaceID, task.ID), cancelQueued(tx, task, "It was removed from Next Up."))
+			err = cmp.Or(err, takeOut(tx, task.WorkspaceID, task.ID), Withdraw(tx, task, "It was removed from Next Up."))
 		}
 	}
 	named := func(id string) bool { return slices.Contains(ids, id) }
@@ -271,11 +271,8 @@ func clearQueued(tx *store.Tx, workspace string) error {
 	return err
 }
 
-// cancelQueued cancels a task's queued run, if it has one.
 // Withdraw cancels the run that is queued for a task, if there is one.
-func Withdraw(tx *store.Tx, task *graph.Entity, why string) error { return cancelQueued(tx, task, why) }
-
-func cancelQueued(tx *store.Tx, task *graph.Entity, why string) error {
+func Withdraw(tx *store.Tx, task *graph.Entity, why string) error {
 	run, err := latestRun(tx.View, task, graph.Queued)
 	if err != nil || run == nil {
 		return err

@@ -354,7 +354,10 @@ func (s *Service) checkRuntimeFor(c *op.Call, tx *store.Tx, task *graph.Entity, 
 	}
 	_, err = s.chooseRuntime(c, &board{settings: settings}, named, nil)
 	if missing, ok := errors.AsType[*holdup](err); ok {
-		return fault.New(fault.Conflict, "%s", missing.reason)
+		return fault.New(fault.Conflict, "%s", missing.reason).With(NoRuntime, true)
 	}
 	return err
 }
+
+// NoRuntime is the detail of a refusal to start that no runtime could follow.
+const NoRuntime = "no_runtime"

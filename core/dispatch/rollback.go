@@ -38,7 +38,7 @@ func (s *Service) rollback(c *op.Call, in RollbackInput) (out Undone, err error)
 		if err != nil {
 			return err
 		}
-		return cmp.Or(takeOut(tx, task.WorkspaceID, task.ID), cancelQueued(tx, task, "The run before it was rolled back."))
+		return cmp.Or(takeOut(tx, task.WorkspaceID, task.ID), Withdraw(tx, task, "The run before it was rolled back."))
 	})
 	if err == nil {
 		edits, err = s.Store.Read(func(v *store.View) ([]*edit, error) { return editsBy(v, run.ID, to.Seq) })

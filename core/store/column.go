@@ -48,12 +48,7 @@ func (v *View) Column(workspace string, parents []string, status graph.Status, a
 			seek(columnPrefix(workspace, parent, status), after)
 		}
 		for len(heads) > 0 {
-			first := ""
-			for prefix, slot := range heads {
-				if first == "" || slot < heads[first] {
-					first = prefix
-				}
-			}
+			first := earliest(heads)
 			if !yield(heads[first]) {
 				return
 			}
@@ -65,6 +60,15 @@ func (v *View) Column(workspace string, parents []string, status graph.Status, a
 			note(first)
 		}
 	}
+}
+
+func earliest(heads map[string]Slot) (first string) {
+	for prefix, slot := range heads {
+		if first == "" || slot < heads[first] {
+			first = prefix
+		}
+	}
+	return first
 }
 
 // LastPlace is past the place of every task that has not been moved, and short of that of any to come.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -263,5 +264,31 @@ func TestAFollowerParksWhatKeepsFailingAndResumesFromItsCursor(t *testing.T) {
 	must(t, err)
 	if again[0] != 1 || again[1] != 2*followBatch+1 || again[len(again)-1] != s.Seq() || len(stuck) != 0 {
 		t.Errorf("the second run began with %v and left %v parked; want the parked change, then from the cursor on", again[:2], stuck)
+	}
+}
+
+func TestAStoreOfTheFirstFormatGainsItsColumns(t *testing.T) {
+	dir := t.TempDir()
+	s := open(t, dir)
+	workspace := &graph.Entity{Type: graph.Workspace, Title: "Shop"}
+	must(t, s.Update(t.Context(), byOwner, func(tx *Tx) error {
+		err := tx.Create(workspace)
+		task := &graph.Entity{Type: graph.Task, WorkspaceID: workspace.ID, Title: "Old"}
+		err = errors.Join(err, tx.Create(task))
+		maps.DeleteFunc(tx.overlay, func(key string, _ write) bool { return strings.HasPrefix(key, "b/") || strings.HasPrefix(key, "q/") })
+		tx.set(queuePrefix(workspace.ID)+"29999-99-99"+bigEndian(task.Ordinal), nil)
+		return err
+	}))
+	must(t, errors.Join(s.Close(), os.WriteFile(formatFile(dir), []byte("1\n"), 0o600)))
+
+	must(t, open(t, dir).View(func(v *View) error {
+		queue, err := Take(v.Queue(workspace.ID), -1)
+		if column := slices.Collect(v.Column(workspace.ID, []string{""}, graph.Todo, "")); len(queue) != 1 || len(column) != 1 {
+			t.Errorf("the queue has %d tasks and the column %d, want one each", len(queue), len(column))
+		}
+		return err
+	}))
+	if format, err := checkFormat(dir); format != Format {
+		t.Errorf("the format is %d: %v", format, err)
 	}
 }

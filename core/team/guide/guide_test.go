@@ -152,21 +152,23 @@ func TestTheCommandsOfORGmdFinishATask(t *testing.T) {
 		t.Skip("there is no curl")
 	}
 	owner := hubtest.New(t)
-	task, wren := owner.Add(graph.Task, "Mend the roof", nil), owner.Agent("wren")
+	ours, theirs, wren := owner.Add(graph.Task, "Mend the roof", nil), owner.Add(graph.Task, "Clear the gutter", nil), owner.Agent("wren")
 	owner.Agent("TEAMMATE")
 	text := wren.Must(guide.Show, guide.ShowInput{}).Text
-	script := regexp.MustCompile(`(?m)^hub\(\).*`).FindString(text)
-	calls := regexp.MustCompile("`(hub [^`]+)`").FindAllStringSubmatch(text, -1)
-	for _, call := range calls {
-		script += "\n" + call[1]
+	for helper, least := range map[string]int{"hub": 10, "studio": 4} {
+		script := regexp.MustCompile(`(?m)^` + helper + `\(\).*`).FindString(text)
+		calls := regexp.MustCompile("`("+helper+"(?: [^`]+)?)`").FindAllStringSubmatch(text, -1)
+		for _, call := range calls {
+			script += "\n" + strings.ReplaceAll(call[1], "TICKET", theirs.ID)
+		}
+		cmd := exec.CommandContext(t.Context(), "sh", "-e", "-c", script)
+		cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "ORGHUB_TOKEN=" + wren.Client.As.Token}
+		out, err := cmd.CombinedOutput()
+		if err != nil || len(calls) < least || strings.Contains(string(out), `"error"`) || strings.Contains(text, wren.Client.As.Token) {
+			t.Errorf("%s\ngave %v: %s", script, err, out)
+		}
 	}
-	cmd := exec.CommandContext(t.Context(), "sh", "-e", "-c", script)
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "ORGHUB_TOKEN=" + wren.Client.As.Token}
-	out, err := cmd.CombinedOutput()
-	if err != nil || len(calls) < 10 || strings.Contains(string(out), `"error"`) || strings.Contains(text, wren.Client.As.Token) {
-		t.Errorf("%s\ngave %v: %s", script, err, out)
-	}
-	owner.Expect(graph.Done, task)
+	owner.Expect(graph.Done, ours, theirs)
 }
 
 // BenchmarkFiftyAgents times from a change to the last ORG.md that has it.

@@ -43,13 +43,19 @@ func readOrganisation(v *store.View, workspace, url string) (o organisation, err
 	if o.members, err = team.Roster(v, workspace); err != nil {
 		return o, err
 	}
-	active, err := v.Newest(store.Query{
-		Workspace: workspace, Types: []graph.Type{graph.Initiative}, Limit: maxInitiatives + 1,
-		Statuses: []graph.Status{graph.Planning, graph.Todo, graph.InProgress, graph.InReview, graph.Blocked},
-	})
+	active, err := activeInitiatives(v, workspace)
 	o.URL, o.Organisation = url, inline(o.workspace.Title)
 	o.Team, o.Initiatives = list(o.members, maxTeammates, teammate, "team.list"), list(active, maxInitiatives, initiative, "entity.list")
 	return o, err
+}
+
+// activeInitiatives leaves out those that are closed or paused.
+func activeInitiatives(v *store.View, workspace string) ([]*graph.Entity, error) {
+	open, err := v.Newest(store.Query{
+		Workspace: workspace, Types: []graph.Type{graph.Initiative}, Limit: 10 * maxInitiatives,
+		Statuses: []graph.Status{graph.Planning, graph.Todo, graph.InProgress, graph.InReview, graph.Blocked},
+	})
+	return slices.DeleteFunc(open, func(e *graph.Entity) bool { return e.Paused }), err
 }
 
 // inline keeps someone's text to one quoted phrase.
@@ -90,7 +96,8 @@ func teammate(e *graph.Entity) string {
 }
 
 func initiative(e *graph.Entity) string {
-	return joined(", ", inline(e.Title), "id "+e.Ref(), labelled("led by ", e.Assignee))
+	p := cmp.Or(e.Project, &graph.Project{})
+	return joined(", ", inline(e.Title), "id "+e.Ref(), labelled("led by ", e.Assignee), labelled("dev owner ", p.DevOwner), labelled("QA owner ", p.QAOwner))
 }
 
 // A page is what the templates are given for one member.
