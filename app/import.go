@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -10,6 +11,7 @@ import (
 
 	"orghub/core/op"
 	"orghub/core/transfer"
+	"orghub/core/transfer/orgstudio"
 	"orghub/core/transfer/orgxplugin"
 )
 
@@ -20,11 +22,7 @@ func importCommand(t *terminal) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		report, err := t.call(ctx, transfer.ImportMarkdown, transfer.MarkdownInput{InWorkspace: t.inWorkspace(), Path: path, DryRun: dryRun})
-		if err != nil {
-			return err
-		}
-		return t.show(report, func() { t.say("%s", report) })
+		return t.runImport(ctx, transfer.ImportMarkdown, transfer.MarkdownInput{InWorkspace: t.inWorkspace(), Path: path, DryRun: dryRun})
 	})
 
 	var outbox string
@@ -38,35 +36,16 @@ func importCommand(t *terminal) *cobra.Command {
 				return err
 			}
 		}
-		report, err := t.call(ctx, orgxplugin.Import, in)
-		if err != nil {
-			return err
-		}
-		return t.show(report, func() { t.say("%s", report) })
+		return t.runImport(ctx, orgxplugin.Import, in)
 	})
 	plugin.Example = "  orghub import orgx-plugin ~/.config/useorgx/openclaw-plugin"
 	plugin.Flags().StringVar(&outbox, "outbox", "", "the `folder` of its older JSON queues (default: $ORGX_OUTBOX_DIR, else where the plugin keeps them)")
 
-	records := func(use, short, example string, o op.Op[transfer.FileInput, transfer.Report]) *cobra.Command {
-		cmd := command(use, short, func(ctx context.Context, args []string) error {
-			path, err := filepath.Abs(args[0])
-			if err != nil {
-				return err
-			}
-			report, err := t.call(ctx, o, transfer.FileInput{InWorkspace: t.inWorkspace(), Path: path, DryRun: dryRun})
-			if err != nil {
-				return err
-			}
-			return t.show(report, func() { t.say("%s", report) })
-		})
-		cmd.Example = "  orghub import " + cmd.Name() + " " + example
-		return cmd
-	}
-
 	cmd := group("import", "Bring in what you have written elsewhere", markdown, plugin,
-		records("engram PATH", "Turn engram's export into notes", "engram-export.json", transfer.ImportEngram),
-		records("mcp-memory PATH", "Turn the MCP memory server's file into notes", "memory.jsonl", transfer.ImportMCPMemory),
-		records("beads PATH", "Turn beads' issues into work", ".beads/issues.jsonl", transfer.ImportBeads))
+		importFile(t, &dryRun, "org-studio PATH", "Take in Org Studio's store file or data folder", "~/org-studio/data", orgstudio.Import),
+		importFile(t, &dryRun, "engram PATH", "Turn engram's export into notes", "engram-export.json", transfer.ImportEngram),
+		importFile(t, &dryRun, "mcp-memory PATH", "Turn the MCP memory server's file into notes", "memory.jsonl", transfer.ImportMCPMemory),
+		importFile(t, &dryRun, "beads PATH", "Turn beads' issues into work", ".beads/issues.jsonl", transfer.ImportBeads))
 	cmd.PersistentFlags().BoolVar(&dryRun, "dry-run", false, "report what would happen, and change nothing")
 	return cmd
 }
@@ -94,4 +73,17 @@ func sameFolder(a, b string) bool {
 	}
 	second, err := os.Stat(b)
 	return err == nil && os.SameFile(first, second)
+}
+
+// importFile is the command of an import that takes only a path.
+func importFile[Out fmt.Stringer](t *terminal, dryRun *bool, use, short, example string, o op.Op[transfer.FileInput, Out]) *cobra.Command {
+	cmd := command(use, short, func(ctx context.Context, args []string) error {
+		path, err := filepath.Abs(args[0])
+		if err != nil {
+			return err
+		}
+		return t.runImport(ctx, o, transfer.FileInput{InWorkspace: t.inWorkspace(), Path: path, DryRun: *dryRun})
+	})
+	cmd.Example = "  orghub import " + cmd.Name() + " " + example
+	return cmd
 }

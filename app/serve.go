@@ -23,15 +23,17 @@ import (
 
 const minProcessors = 4
 
-type serveFlags struct{ listen, plugins string }
+type serveFlags struct{ listen, plugins, studio string }
 
 func (f *serveFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.listen, "listen", "", "the loopback `address` to serve on (default 127.0.0.1:7789, or any port if that is taken)")
 	cmd.Flags().StringVar(&f.plugins, "plugins", "", "the `folder` of policy modules; it is remembered (default: plugins in the data folder)")
+	cmd.Flags().StringVar(&f.studio, "org-studio", "", "also serve on the `address` that Org Studio's clients call")
+	cmd.Flags().Lookup("org-studio").NoOptDefVal = hub.StudioAddress
 }
 
 func (f *serveFlags) start(ctx context.Context, dir settings.DataDir) (_ *hub.Hub, err error) {
-	opts := hub.Options{Data: dir, Listen: f.listen}
+	opts := hub.Options{Data: dir, Listen: f.listen, StudioListen: f.studio}
 	if f.plugins != "" {
 		if opts.Plugins, err = filepath.Abs(f.plugins); err != nil {
 			return nil, err
@@ -59,6 +61,9 @@ func serveCommand(t *terminal) *cobra.Command {
 		}
 		err = t.show(map[string]any{"url": h.Address.URL, "pid": h.Address.PID}, func() {
 			t.say("orghub is serving %s at %s. `orghub open` opens its dashboard.", dir, h.Address.URL)
+			if h.StudioURL != "" {
+				t.say("Org Studio's clients reach it at %s.", h.StudioURL)
+			}
 		})
 		<-h.Context().Done()
 		return errors.Join(err, h.Close())
@@ -89,7 +94,7 @@ func openDashboard(ctx context.Context, t *terminal, flags serveFlags) (err erro
 	case !errors.Is(err, store.ErrLocked):
 		return err
 	case flags != serveFlags{}:
-		t.warn("A hub is already running, and keeps its own --listen and --plugins. `orghub shutdown` stops it.")
+		t.warn("A hub is already running, and keeps its own --listen, --plugins and --org-studio. `orghub shutdown` stops it.")
 	}
 
 	switch {

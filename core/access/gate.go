@@ -35,6 +35,7 @@ type Gate struct {
 	store      *store.Store
 	owner      op.Caller
 	ownerToken string
+	sharedKey  string // its hash; empty if there is none
 	signInLink func(code string) string
 	consents   consents
 

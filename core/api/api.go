@@ -22,6 +22,7 @@ import (
 const (
 	OperationsPath = "/orgx/api/v1/"
 	PluginPath     = "/orgx/api/"
+	StudioPath     = "/api/"
 	DashboardPath  = "/orgx/live/"
 	HealthPath     = "/healthz"
 	MCPPath        = "/mcp"
@@ -38,6 +39,7 @@ type Options struct {
 	SSE       http.Handler
 	PluginMCP http.Handler
 	Plugin    http.Handler // it asks the gate itself
+	Studio    http.Handler // so does this
 	Version   string
 }
 
@@ -64,6 +66,7 @@ func Handler(o Options) http.Handler {
 		}))
 	}
 	mux.Handle(PluginPath, o.Plugin)
+	mux.Handle(StudioPath, o.Studio)
 	unknown := s.guard(func(w http.ResponseWriter, r *http.Request, _ op.Caller) {
 		replyError(w, fault.New(fault.UnknownOperation, "there is no route for %s %.80q; operations are POST %s<name>", r.Method, r.URL.Path, OperationsPath))
 	})

@@ -18,6 +18,7 @@ import (
 	"orghub/core/api"
 	"orghub/core/bridge"
 	"orghub/core/client"
+	"orghub/core/dialect/orgstudio"
 	"orghub/core/dialect/orgx"
 	"orghub/core/dialect/orgx/plugin"
 	"orghub/core/dispatch/worker"
@@ -46,6 +47,8 @@ type Options struct {
 	Data settings.DataDir
 	// Listen is a loopback address. Empty means port 7789, or any if that is taken.
 	Listen string
+	// StudioListen is a second loopback address to serve on, for Org Studio's clients.
+	StudioListen string
 	// Plugins names the folder of policy modules, for this start and later ones.
 	Plugins string
 
@@ -57,7 +60,8 @@ type Options struct {
 
 // A Hub is a running orghub.
 type Hub struct {
-	Address client.Address
+	Address   client.Address
+	StudioURL string // empty without Options.StudioListen
 
 	data     settings.DataDir
 	store    *store.Store
@@ -85,7 +89,7 @@ func Start(ctx context.Context, opts Options) (_ *Hub, err error) {
 			err = errors.Join(err, h.Close())
 		}
 	}()
-	if err := checkLoopback(opts.Listen); err != nil {
+	if err := cmp.Or(checkLoopback("--listen", opts.Listen), checkLoopback("--org-studio", opts.StudioListen)); err != nil {
 		return nil, err
 	}
 	if h.store, err = store.Open(opts.Data.Store(), store.Options{Now: opts.Now}); err != nil {
@@ -112,7 +116,10 @@ func Start(ctx context.Context, opts Options) (_ *Hub, err error) {
 	for name, work := range h.wire(opts) {
 		h.run(name, work)
 	}
-	h.serve(listener)
+	h.shareStudioKey()
+	if err := h.serveStudio(ctx, h.serve(listener), opts.StudioListen); err != nil {
+		return nil, err
+	}
 	if err := h.Address.Publish(h.data); err != nil {
 		return nil, fmt.Errorf("write hub.json: %w", err)
 	}
@@ -165,9 +172,9 @@ func (h *Hub) openPolicies(cache, plugins string) error {
 	return err
 }
 
-func checkLoopback(address string) error {
+func checkLoopback(flag, address string) error {
 	if host, _, err := net.SplitHostPort(cmp.Or(address, defaultAddress)); err != nil || !access.IsLoopback(host) {
-		return fmt.Errorf("--listen must be a loopback address and a port, such as %s, not %q", defaultAddress, address)
+		return fmt.Errorf("%s must be a loopback address and a port, such as %s, not %q", flag, defaultAddress, address)
 	}
 	return nil
 }
@@ -196,13 +203,14 @@ func (h *Hub) run(name string, work func(context.Context) error) {
 	})
 }
 
-func (h *Hub) serve(listener net.Listener) {
+func (h *Hub) serve(listener net.Listener) *http.Server {
 	hosted := plugin.WithSignal(orgx.Dialect())
 	hosted.Widget = frontend.Widget
 	server := &http.Server{
 		Handler: api.Handler(api.Options{
 			Catalog: h.catalog, Gate: h.gate, Dashboard: frontend.Files(), Plugin: h.pluginRoutes(), Version: Version,
 			MCP: bridge.Handler(h.catalog, hosted, Version), SSE: bridge.SSEHandler(h.catalog, hosted, Version),
+			Studio:    orgstudio.Handler(h.catalog, h.gate),
 			PluginMCP: bridge.PlainHandler(h.catalog, plugin.Dialect(), Version),
 		}),
 		ReadHeaderTimeout: 10 * time.Second,
@@ -220,6 +228,7 @@ func (h *Hub) serve(listener net.Listener) {
 		h.workers.Wait()
 		return err
 	})
+	return server
 }
 
 // link is the dashboard's address for an entity, or for the inbox.

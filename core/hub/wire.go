@@ -32,6 +32,7 @@ import (
 	"orghub/core/team/suite"
 	"orghub/core/telemetry"
 	"orghub/core/transfer"
+	"orghub/core/transfer/orgstudio"
 	"orghub/core/transfer/orgxplugin"
 	"orghub/core/work"
 )
@@ -100,6 +101,7 @@ func (h *Hub) wire(opts Options) map[string]func(context.Context) error {
 		chatter, &setup.Service{Data: h.data},
 		&purge.Service{Store: h.store, Work: works, Data: h.data, WasLinked: cloud.WasLinked},
 		&orgxplugin.Service{Catalog: h.catalog, Work: works, Cloud: clouds, Keys: keys, Meter: imports},
+		&orgstudio.Service{Catalog: h.catalog, Work: works, Meter: imports},
 	} {
 		feature.Register(h.catalog)
 	}

@@ -29,7 +29,7 @@ func SecretVariables() []string {
 // program's. A runtime finds its provider and its sign-in through the rest.
 func (r *Run) environment(ctx context.Context, p Program) []string {
 	var withheld []string
-	for _, name := range slices.Concat(secret.Names, secret.Services) {
+	for _, name := range slices.Concat(secret.Names, secret.Services, []secret.Name{secret.OrgStudio}) {
 		if !slices.Contains(p.Keys, name) {
 			withheld = append(withheld, name.Variables()...)
 		}

@@ -29,6 +29,8 @@ const (
 	Hermes     Name = "hermes"
 	// OrgX is the hub's own key. No worker is given it, and only package cloud sets it.
 	OrgX Name = "orgx"
+	// OrgStudio is the key that Org Studio's agents share. It comes only from the environment, and no worker is given it.
+	OrgStudio Name = "org-studio"
 
 	Telegram Name = "telegram"
 	Linear   Name = "linear"
@@ -55,6 +57,7 @@ var variables = map[Name][]string{
 	OpenRouter: {"OPENROUTER_API_KEY"},
 	Hermes:     {"HERMES_API_KEY"},
 	OrgX:       {"ORGX_API_KEY"},
+	OrgStudio:  {"ORG_STUDIO_API_KEY"},
 	Telegram:   {"VISION_TOPIC_BOT_TOKEN"},
 	Linear:     {"LINEAR_API_KEY"},
 	GitHub:     {"GITHUB_TOKEN", "GH_TOKEN"},

@@ -159,7 +159,11 @@ func setActivity(c *op.Call, tx *store.Tx, in ActivityInput) (p Presence, err er
 	if err := cmp.Or(graph.CheckLine("status", in.Status, graph.MaxName), graph.CheckLine("detail", in.Detail, graph.MaxTitle)); err != nil {
 		return p, err
 	}
-	member, err := in.member(c, tx)
+	// An activity is only shown, so those who share a key may each have their own.
+	member, err := Find(tx.View, c.Workspace, c.Caller.ClaimedName)
+	if err == nil && member == nil {
+		member, err = in.member(c, tx)
+	}
 	if err != nil {
 		return p, err
 	}

@@ -40,6 +40,7 @@ func (c *chunker) add(s step) error {
 func (c *chunker) flush() error {
 	steps := c.steps
 	c.steps, c.size = nil, 0
+	defer c.im.meter.Advance(len(steps))
 	return c.take(steps)
 }
 

@@ -98,6 +98,9 @@ func (l *links) holds(ancestor, n *node) bool {
 	return n == ancestor
 }
 
+// linkPasses is how many steps link takes for each piece of work.
+const linkPasses = 2
+
 // link gives the work its parents, and then its dependencies.
 func (im *recordImport) link() error {
 	ordered := im.links.order(im.report)

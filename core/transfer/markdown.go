@@ -45,8 +45,7 @@ const (
 )
 
 func (s *Service) importMarkdown(c *op.Call, in MarkdownInput) (Report, error) {
-	s.importing.Lock()
-	defer s.importing.Unlock()
+	defer s.meter.Begin()()
 	c.Origin = graph.Imported
 
 	report := Report{DryRun: in.DryRun}
@@ -54,11 +53,13 @@ func (s *Service) importMarkdown(c *op.Call, in MarkdownInput) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
+	s.meter.Expect(len(paths))
 	for _, path := range paths {
+		s.meter.Advance(1)
 		if err := c.Ctx.Err(); err != nil {
 			return Report{}, err
 		}
-		file := fileImport{Service: s, call: c, report: &report, path: path}
+		file := fileImport{Service: s, call: c, report: &report, path: path, alone: len(paths) == 1}
 		if file.document, file.modified, err = readDocument(path); err != nil {
 			if !isFolder {
 				return Report{}, fault.Invalid("path", "%q cannot be imported: %v", path, err)
@@ -84,6 +85,7 @@ type fileImport struct {
 	report   *Report
 	path     string
 	modified time.Time
+	alone    bool // it is the whole import, so progress goes by its sections
 }
 
 func (f *fileImport) run() error {
@@ -102,7 +104,14 @@ func (f *fileImport) run() error {
 	}
 	var chunk []pair
 	size := 0
-	for _, p := range pairUp(f.sections, notes) {
+	pairs := pairUp(f.sections, notes)
+	if f.alone {
+		f.meter.Expect(len(pairs))
+	}
+	for _, p := range pairs {
+		if f.alone {
+			f.meter.Advance(1)
+		}
 		if !f.tally(p) || f.report.DryRun {
 			continue
 		}

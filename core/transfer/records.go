@@ -62,8 +62,7 @@ type recordImport struct {
 
 func (s *Service) importer(f format) func(*op.Call, FileInput) (Report, error) {
 	return func(c *op.Call, in FileInput) (_ Report, err error) {
-		s.importing.Lock()
-		defer s.importing.Unlock()
+		defer s.meter.Begin()()
 		c.Origin = graph.Imported
 
 		file, err := openFile(in.Path, f.remedy)
@@ -81,6 +80,7 @@ func (s *Service) importer(f format) func(*op.Call, FileInput) (Report, error) {
 		if err := im.check(); err != nil {
 			return Report{}, fault.Invalid("path", "%q cannot be imported: %v. Nothing was changed; %s", report.Path, err, f.remedy)
 		}
+		s.meter.Expect(len(im.copies) + linkPasses*len(im.links.nodes))
 		for _, stage := range []func() error{im.write, im.link, im.sweep} {
 			if err := stage(); err != nil {
 				return Report{}, fault.New(fault.From(err).Code, "the import stopped: %v; importing again carries on from there", err)

@@ -16,15 +16,13 @@ type Service struct {
 	// redact is applied to a record before it is compared with what the store kept of it.
 	redact func([]byte) []byte
 
-	// importing runs one import at a time. Two that planned on the same
-	// snapshot would each add every section.
-	importing sync.Mutex
+	meter     *Meter
 	exporting sync.Mutex
 }
 
 // New returns a service.
-func New(st *store.Store, w *work.Service) *Service {
-	return &Service{store: st, work: w}
+func New(st *store.Store, w *work.Service, meter *Meter) *Service {
+	return &Service{store: st, work: w, meter: meter}
 }
 
 // Register adds the operations to the catalog.
@@ -33,6 +31,7 @@ func (s *Service) Register(cat *op.Catalog) {
 	cat.Do(ImportEngram, s.importer(engram))
 	cat.Do(ImportMCPMemory, s.importer(mcpMemory))
 	cat.Do(ImportBeads, s.importer(beads))
+	cat.Do(ImportProgress, s.meter.progress)
 	cat.Do(ExportMarkdown, s.exportMarkdown)
 	s.redact = cat.Clean
 }

@@ -27,6 +27,7 @@ type TicketPatch struct {
 	TestPlan    *string   `json:"test_plan,omitzero"`
 	Tester      *string   `json:"tester,omitzero"`
 	OutcomeIDs  *[]string `json:"outcome_ids,omitzero" max:"50" jsonschema:"The project's outcomes that it serves."`
+	Order       *float64  `json:"order,omitzero" jsonschema:"Its place in its column as a number; task.move places it beside another."`
 }
 
 func (p TicketPatch) apply(e *graph.Entity) {
@@ -35,6 +36,7 @@ func (p TicketPatch) apply(e *graph.Entity) {
 		set(&t.Context, p.Context)
 		set(&t.TestPlan, p.TestPlan)
 		set(&t.Tester, p.Tester)
+		set(&t.Order, p.Order)
 		set(&t.OutcomeIDs, p.OutcomeIDs)
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"orghub/core/bridge"
+	"orghub/core/dialect"
 	"orghub/core/fault"
 	"orghub/core/graph"
 	"orghub/core/op"
@@ -154,7 +155,7 @@ func (a actArgs) reassign(s *bridge.Session) (func() (*graph.Entity, error), err
 	if err != nil {
 		return nil, err
 	}
-	in := work.ReassignInput{Target: a.target(a.ID), Domain: value(fields.Domain), Assignee: value(fields.Assignee)}
+	in := work.ReassignInput{Target: a.target(a.ID), Domain: dialect.Value(fields.Domain), Assignee: dialect.Value(fields.Assignee)}
 	if in.Domain == "" && in.Assignee == "" {
 		return nil, fault.Invalid("fields", "needs a domain or an assignee for reassign_streams")
 	}

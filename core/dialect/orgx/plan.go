@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"orghub/core/bridge"
+	"orghub/core/dialect"
 	"orghub/core/fault"
 	"orghub/core/graph"
 	"orghub/core/op"
@@ -61,7 +62,7 @@ func (a planArgs) change(s *bridge.Session) (string, error) {
 	switch a.Action {
 	case "start":
 		p, err := s.Call(work.Create, work.CreateInput{InWorkspace: a.in(), Type: graph.Plan, Title: a.FeatureName, Body: a.InitialPlan})
-		return value(p).ID, err
+		return dialect.Value(p).ID, err
 	case "resume":
 		if a.SessionID != "" {
 			return a.SessionID, nil
@@ -94,5 +95,5 @@ func (a planArgs) change(s *bridge.Session) (string, error) {
 		in.ParentID = &a.AttachTo.EntityID
 	}
 	p, err := s.Call(work.Update, in)
-	return value(p).ID, err
+	return dialect.Value(p).ID, err
 }

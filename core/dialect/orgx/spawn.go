@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"orghub/core/bridge"
+	"orghub/core/dialect"
 	"orghub/core/dispatch"
 	"orghub/core/dispatch/worker"
 	"orghub/core/fault"
@@ -135,7 +136,7 @@ func (a spawnArgs) task(s *bridge.Session) (string, error) {
 		if err == nil && a.Instructions != "" {
 			_, err = s.Call(work.Create, work.CreateInput{InWorkspace: a.in(), Type: graph.Comment, Kind: dispatch.KindHandoff, ParentID: task.ID, Body: a.Instructions})
 		}
-		return value(task).ID, fault.Rename(err, "id", "task_id")
+		return dialect.Value(task).ID, fault.Rename(err, "id", "task_id")
 	case a.TaskID != "":
 		return a.TaskID, nil
 	}
@@ -145,7 +146,7 @@ func (a spawnArgs) task(s *bridge.Session) (string, error) {
 	task, err := s.Call(work.Create, work.CreateInput{
 		InWorkspace: a.in(), Type: graph.Task, Title: a.Title, Body: a.Instructions, ParentID: a.InitiativeID, Assignee: wish.Agent, Domain: wish.Domain, DueDate: a.dueDate,
 	})
-	return value(task).ID, fault.Rename(err, "parent_id", "initiative_id", "body", "instructions")
+	return dialect.Value(task).ID, fault.Rename(err, "parent_id", "initiative_id", "body", "instructions")
 }
 
 func check(s *bridge.Session, a spawnArgs) (reply, error) {

@@ -2,12 +2,11 @@
 package orgxplugin
 
 import (
-	"sync"
-
 	"orghub/core/cloud"
 	"orghub/core/graph"
 	"orghub/core/op"
 	"orghub/core/secret"
+	"orghub/core/transfer"
 	"orghub/core/work"
 )
 
@@ -34,8 +33,7 @@ type Service struct {
 	Work    *work.Service
 	Cloud   *cloud.Service
 	Keys    *secret.Keys
-
-	importing sync.Mutex
+	Meter   *transfer.Meter
 }
 
 // Register adds the operation.
@@ -52,8 +50,7 @@ type takeover struct {
 }
 
 func (s *Service) run(c *op.Call, in Input) (Report, error) {
-	s.importing.Lock()
-	defer s.importing.Unlock()
+	defer s.Meter.Begin()()
 	c.Origin = graph.Imported
 
 	t := &takeover{Service: s, call: c, report: Report{Path: in.Path, DryRun: in.DryRun}, planned: map[string]bool{}}

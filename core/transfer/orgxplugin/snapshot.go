@@ -31,6 +31,7 @@ var statuses = map[string]graph.Status{
 }
 
 func (t *takeover) addSnapshot(s snapshot) error {
+	t.Meter.Expect(len(s.Initiatives) + len(s.Tasks) + len(s.Decisions) + len(s.Agents))
 	for _, group := range []struct {
 		t    graph.Type
 		rows []remote.Row
@@ -39,6 +40,7 @@ func (t *takeover) addSnapshot(s snapshot) error {
 			if err := t.add(row.Text("id"), entityOf(group.t, row), ""); err != nil {
 				return err
 			}
+			t.Meter.Advance(1)
 		}
 	}
 	return nil

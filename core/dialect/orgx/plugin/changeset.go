@@ -11,6 +11,7 @@ import (
 
 	"orghub/core/bridge"
 	"orghub/core/cloud/remote"
+	"orghub/core/dialect"
 	"orghub/core/fault"
 	"orghub/core/graph"
 	"orghub/core/op"
@@ -105,7 +106,7 @@ func (o operation) step(initiative, subject string) (step work.Step, err error) 
 	if o.Op != "decision.create" && len(o.Extras) > 0 {
 		return step, fmt.Errorf("%s takes no %s; its fields are title, description, status, priority and due_date", o.Op, slices.Min(slices.Collect(maps.Keys(o.Extras))))
 	}
-	if strings.HasSuffix(o.Op, ".create") && strings.TrimSpace(value(o.Title)) == "" {
+	if strings.HasSuffix(o.Op, ".create") && strings.TrimSpace(dialect.Value(o.Title)) == "" {
 		return step, fmt.Errorf("%s needs a title", o.Op)
 	}
 	switch o.Op {
@@ -113,8 +114,8 @@ func (o operation) step(initiative, subject string) (step work.Step, err error) 
 		step.Ask = o.question(cmp.Or(o.TaskID, o.WorkstreamID, subject))
 	case "task.create":
 		step.Create = &work.CreateInput{
-			Type: graph.Task, ParentID: cmp.Or(o.MilestoneID, o.WorkstreamID, initiative), Title: *o.Title, Body: value(o.Description),
-			Status: remote.OurStatus(graph.Task, o.Status), Priority: o.Priority, DueDate: value(o.DueDate), Metadata: o.Metadata,
+			Type: graph.Task, ParentID: cmp.Or(o.MilestoneID, o.WorkstreamID, initiative), Title: *o.Title, Body: dialect.Value(o.Description),
+			Status: remote.OurStatus(graph.Task, o.Status), Priority: o.Priority, DueDate: dialect.Value(o.DueDate), Metadata: o.Metadata,
 		}
 	case "task.update":
 		step.Update, err = o.update(graph.Task, o.TaskID)
@@ -138,7 +139,7 @@ func (o operation) update(t graph.Type, id string) (*work.UpdateInput, error) {
 
 func (o operation) question(parent string) *work.AskStep {
 	ask := &work.AskStep{
-		Title: *o.Title, Body: paragraphs(o.Summary, value(o.Description)), ParentID: parent, Urgency: o.Urgency, Blocking: o.Blocking, DedupeKey: o.DedupeKey, Metadata: metadata{},
+		Title: *o.Title, Body: paragraphs(o.Summary, dialect.Value(o.Description)), ParentID: parent, Urgency: o.Urgency, Blocking: o.Blocking, DedupeKey: o.DedupeKey, Metadata: metadata{},
 	}
 	maps.Copy(ask.Metadata, o.Extras)
 	maps.Copy(ask.Metadata, o.Metadata)

@@ -9,6 +9,7 @@ import (
 
 	"orghub/core/bridge"
 	"orghub/core/cloud/remote"
+	"orghub/core/dialect"
 	"orghub/core/fault"
 	"orghub/core/graph"
 	"orghub/core/op"
@@ -119,19 +120,12 @@ func (f fields) patch(s *bridge.Session, t graph.Type, extras metadata) (p work.
 	}
 	maps.Copy(p.Metadata, extras)
 	maps.Copy(p.Metadata, f.Metadata)
-	for i, ref := range value(f.DependsOn) {
+	for i, ref := range dialect.Value(f.DependsOn) {
 		if (*p.DependsOn)[i], err = ourID(s, ref); err != nil {
 			return p, err
 		}
 	}
 	return p, nil
-}
-
-func value[T any](p *T) (v T) {
-	if p != nil {
-		return *p
-	}
-	return v
 }
 
 var entityWrites = scopes{op.InitiativesWrite, op.DecisionsWrite, op.MemoryWrite}
@@ -155,8 +149,8 @@ func create(s *bridge.Session, a createArgs) (reply, error) {
 	}
 	parent, argument := a.parent()
 	e, err := s.Call(work.Create, work.CreateInput{
-		InWorkspace: a.in(), Type: a.Type.ours(), Title: a.Title, ParentID: parent, Body: value(p.Body), Status: p.Status, Priority: a.Priority, URL: value(p.URL),
-		DueDate: value(p.DueDate), Domain: value(p.Domain), DependsOn: value(p.DependsOn), Assignee: value(p.Assignee), Level: a.Level, Metadata: p.Metadata,
+		InWorkspace: a.in(), Type: a.Type.ours(), Title: a.Title, ParentID: parent, Body: dialect.Value(p.Body), Status: p.Status, Priority: a.Priority, URL: dialect.Value(p.URL),
+		DueDate: dialect.Value(p.DueDate), Domain: dialect.Value(p.Domain), DependsOn: dialect.Value(p.DependsOn), Assignee: dialect.Value(p.Assignee), Level: a.Level, Metadata: p.Metadata,
 	})
 	if err != nil {
 		return nil, fault.Rename(err, "parent_id", argument, "body", "summary")

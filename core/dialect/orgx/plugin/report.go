@@ -11,6 +11,7 @@ import (
 
 	"orghub/core/bridge"
 	"orghub/core/decision"
+	"orghub/core/dialect"
 	"orghub/core/fault"
 	"orghub/core/graph"
 	"orghub/core/op"
@@ -69,7 +70,7 @@ func progress(s *bridge.Session, a progressArgs) (reply, error) {
 	activity := activityArgs{runContext: a.runContext, Message: a.Summary, Phase: phases[a.Phase], ProgressPct: a.ProgressPct, NextStep: a.NextStep}
 	if a.Phase == "blocked" {
 		activity.Level = "warn"
-	} else if value(a.ProgressPct) == 100 {
+	} else if dialect.Value(a.ProgressPct) == 100 {
 		activity.Phase = "completed"
 	}
 	return emit(s, activity)

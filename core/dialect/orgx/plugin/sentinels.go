@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"orghub/core/bridge"
+	"orghub/core/dialect"
 	"orghub/core/graph"
 	"orghub/core/op"
 	"orghub/core/sentinel"
@@ -28,7 +29,7 @@ var catalogTool = tool(bridge.Tool{
 			"id": one.ID, "domain": one.Domain, "name": one.Name, "summary": one.Summary, "signal": one.Signal, "severity": one.Severity,
 			"schedule":      object{"cadence": cadence, "windowMinutes": one.WindowMinutes},
 			"trigger":       object{"operator": "gt", "threshold": one.Threshold, "unit": one.Unit},
-			"defaultAction": "create_" + one.Raises, "enabled": !one.Off, "value": one.Value, "openId": given(value(one.Open).ID),
+			"defaultAction": "create_" + one.Raises, "enabled": !one.Off, "value": one.Value, "openId": given(dialect.Value(one.Open).ID),
 		})
 	}
 	return reply{
@@ -52,5 +53,5 @@ var signalTool = tool(bridge.Tool{
 	if err != nil {
 		return nil, err
 	}
-	return reply{"message": v.String(), "fired": v.Fired, "value": v.Value, "threshold": v.Threshold, "open_id": given(value(v.Open).ID)}, nil
+	return reply{"message": v.String(), "fired": v.Fired, "value": v.Value, "threshold": v.Threshold, "open_id": given(dialect.Value(v.Open).ID)}, nil
 })

@@ -10,6 +10,7 @@ import (
 	"orghub/core/bridge"
 	"orghub/core/cloud"
 	"orghub/core/cloud/remote"
+	"orghub/core/dialect"
 	"orghub/core/dispatch"
 	"orghub/core/fault"
 	"orghub/core/graph"
@@ -76,7 +77,7 @@ var statusTool = tool(bridge.Tool{
 	section("Pending decisions", shot.decisions)
 	fmt.Fprintf(&text, "## Agents (%d)\n", len(shot.agents))
 	for _, a := range shot.agents {
-		fmt.Fprintln(&text, strings.TrimSpace(fmt.Sprintf("- %s [%s] %s", a.Agent, a.State, graph.Clip(value(a.Work).Title, 120))))
+		fmt.Fprintln(&text, strings.TrimSpace(fmt.Sprintf("- %s [%s] %s", a.Agent, a.State, graph.Clip(dialect.Value(a.Work).Title, 120))))
 	}
 	return reply{"message": strings.TrimSpace(text.String() + strings.Join(shot.notes, "\n"))}, nil
 })
@@ -134,7 +135,7 @@ func syncNow(s *bridge.Session, a syncArgs) (reply, error) {
 		if a.State == "idle" {
 			status = a.State
 		}
-		agents = append(agents, object{"id": a.AgentID, "name": a.Agent, "status": status, "currentTask": given(value(a.Work).Title), "lastActive": given(a.LastSeen)})
+		agents = append(agents, object{"id": a.AgentID, "name": a.Agent, "status": status, "currentTask": given(dialect.Value(a.Work).Title), "lastActive": given(a.LastSeen)})
 	}
 	for _, d := range shot.decisions {
 		decisions = append(decisions, object{"id": d.ID, "title": d.Title, "urgency": cmp.Or(d.Priority, graph.Medium)})

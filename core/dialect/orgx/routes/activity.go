@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"orghub/core/activity"
+	"orghub/core/dialect"
 	"orghub/core/graph"
 	"orghub/core/op"
 	"orghub/core/work"
@@ -29,8 +30,8 @@ func activityPage(c *call, a activityArgs) (object, error) {
 	if err != nil {
 		return nil, err
 	}
-	items, err := each(page.Items, c.activityItem)
-	return object{"activities": items, "nextCursor": orNull(page.NextCursor)}, err
+	items, err := dialect.Each(page.Items, c.activityItem)
+	return object{"activities": items, "nextCursor": dialect.OrNull(page.NextCursor)}, err
 }
 
 func (c *call) changes(a activityArgs) (op.Page[*graph.Change], error) {
@@ -76,7 +77,7 @@ func (c *call) activityItem(change *graph.Change) (object, error) {
 	item := object{
 		"id": strconv.FormatUint(change.Seq, 10), "type": event, "title": change.Title, "timestamp": change.At,
 		"description": change.Actor.Name + " " + string(change.Action) + " this " + string(change.Type),
-		"agentId":     change.Actor.Name, "agentName": change.Actor.Name, "runId": orNull(runOf(change)), "decisionRequired": event == "decision_requested",
+		"agentId":     change.Actor.Name, "agentName": change.Actor.Name, "runId": dialect.OrNull(runOf(change)), "decisionRequired": event == "decision_requested",
 		"metadata": object{"entityId": change.EntityID, "entityType": change.Type, "action": change.Action, "status": change.Status},
 	}
 	if change.Type == graph.Comment {

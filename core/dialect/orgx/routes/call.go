@@ -3,18 +3,15 @@ package routes
 import (
 	"encoding/json/jsontext"
 	"encoding/json/v2"
-	"errors"
-	"io"
 	"net/http"
 	"regexp"
 	"strings"
 
+	"orghub/core/dialect"
 	"orghub/core/fault"
 	"orghub/core/graph"
 	"orghub/core/op"
 )
-
-const maxBody = 1 << 20
 
 // A call is one request's way to the catalog.
 type call struct {
@@ -36,11 +33,9 @@ func (c *call) begin() (err error) {
 	if c.caller, err = c.identify(); err != nil {
 		return err
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(c.w, c.r.Body, maxBody))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return fault.New(fault.TooLarge, "the request is over the limit of %d MiB; send less in one call", maxBody>>20)
-	} else if err != nil {
-		return fault.New(fault.InvalidInput, "the request's body could not be read (%v); send it again", err)
+	body, err := dialect.ReadBody(c.w, c.r)
+	if err != nil {
+		return err
 	}
 	if err := c.readArgs(body); err != nil {
 		return err
@@ -150,29 +145,3 @@ func (c *call) standing() (Standing, error) {
 }
 
 func (c *call) at(id string) op.Target { return op.Target{InWorkspace: c.in, ID: id} }
-
-// orNull is how the plugin gives a value that is missing.
-func orNull[T comparable](value T) any {
-	if value == *new(T) {
-		return nil
-	}
-	return value
-}
-
-func value[T any](p *T) (v T) {
-	if p != nil {
-		v = *p
-	}
-	return v
-}
-
-// each shows every item of a list.
-func each[T any](items []T, show func(T) (object, error)) (shown []object, err error) {
-	shown = make([]object, len(items))
-	for i, item := range items {
-		if shown[i], err = show(item); err != nil {
-			return nil, err
-		}
-	}
-	return shown, nil
-}

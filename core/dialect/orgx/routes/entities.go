@@ -9,6 +9,7 @@ import (
 
 	"orghub/core/cloud/remote"
 	"orghub/core/decision"
+	"orghub/core/dialect"
 	"orghub/core/fault"
 	"orghub/core/graph"
 	"orghub/core/memory"
@@ -45,8 +46,8 @@ func listEntities(c *call, a listArgs) (object, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, err := each(page.Items, c.row)
-	pagination := object{"limit": a.Limit, "offset": a.Offset, "has_more": page.NextCursor != "", "next_cursor": orNull(page.NextCursor)}
+	rows, err := dialect.Each(page.Items, c.row)
+	pagination := object{"limit": a.Limit, "offset": a.Offset, "has_more": page.NextCursor != "", "next_cursor": dialect.OrNull(page.NextCursor)}
 	return object{"type": a.Type, "data": rows, "pagination": pagination}, err
 }
 
@@ -150,7 +151,7 @@ func (a entityArgs) patch(t graph.Type) work.Patch {
 		Title: cmp.Or(a.Title, a.Name), Body: cmp.Or(a.Description, a.Summary), Status: remote.OurStatus(t, a.Status), Priority: a.Priority,
 		DueDate: a.DueDate, Domain: a.Domain, URL: a.URL, DependsOn: a.DependsOn, Level: a.Level, Metadata: values{},
 	}
-	if summary := value(a.Summary); a.Description != nil && summary != "" && summary != *a.Description {
+	if summary := dialect.Value(a.Summary); a.Description != nil && summary != "" && summary != *a.Description {
 		p.Body = new(strings.TrimSpace(summary + "\n\n" + *a.Description))
 	}
 	if a.Priority == nil && a.PriorityNum != nil {
@@ -174,9 +175,9 @@ func createEntity(c *call, a entityArgs) (object, error) {
 	}
 	p := a.patch(t)
 	e, err := c.once(work.Create, work.CreateInput{
-		InWorkspace: c.in, Type: t, Title: value(p.Title), Body: value(p.Body), ParentID: a.parent(), Status: p.Status,
-		Priority: value(p.Priority), DueDate: value(p.DueDate), Domain: value(p.Domain), URL: value(p.URL),
-		DependsOn: value(p.DependsOn), Assignee: value(p.Assignee), Level: value(p.Level), Metadata: p.Metadata,
+		InWorkspace: c.in, Type: t, Title: dialect.Value(p.Title), Body: dialect.Value(p.Body), ParentID: a.parent(), Status: p.Status,
+		Priority: dialect.Value(p.Priority), DueDate: dialect.Value(p.DueDate), Domain: dialect.Value(p.Domain), URL: dialect.Value(p.URL),
+		DependsOn: dialect.Value(p.DependsOn), Assignee: dialect.Value(p.Assignee), Level: dialect.Value(p.Level), Metadata: p.Metadata,
 	})
 	c.status = http.StatusCreated
 	return c.changed(e, err)
@@ -220,7 +221,7 @@ func patchEntity(c *call, a entityArgs) (object, error) {
 		p.Status = ""
 	case a.Status == "paused":
 		p.Status, p.Paused = "", new(true)
-	case a.Status == "active" && value(before).Paused:
+	case a.Status == "active" && dialect.Value(before).Paused:
 		p.Status, p.Paused = "", new(false)
 	}
 	e, err := c.once(work.Update, work.UpdateInput{Target: c.at(a.ID), Type: t, Patch: p})
@@ -285,7 +286,7 @@ func listComments(c *call, a pageArgs) (object, error) {
 	for _, e := range page.Items {
 		comments = append(comments, comment(e))
 	}
-	return object{"status": "success", "comments": comments, "nextCursor": orNull(page.NextCursor)}, err
+	return object{"status": "success", "comments": comments, "nextCursor": dialect.OrNull(page.NextCursor)}, err
 }
 
 type commentArgs struct {

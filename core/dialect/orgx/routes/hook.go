@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"orghub/core/api"
+	"orghub/core/dialect"
 	"orghub/core/fault"
 	"orghub/core/graph"
 	"orghub/core/op"
@@ -82,7 +83,7 @@ func runtimeHook(c *call, a hookArgs) (object, error) {
 	maps.Copy(in.Metadata, a.Metadata)
 	in.Metadata["event"] = []byte(`"` + a.Event + `"`)
 	report, err := c.once(work.Report, in)
-	return object{"id": value(report).ID, "event": a.Event}, err
+	return object{"id": dialect.Value(report).ID, "event": a.Event}, err
 }
 
 // heartbeat stores no report. The gate has noted that the agent is alive, and

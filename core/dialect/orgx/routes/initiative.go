@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"orghub/core/dialect"
 	"orghub/core/dispatch"
 	"orghub/core/fault"
 	"orghub/core/graph"
@@ -28,7 +29,7 @@ func workGraph(c *call, a initiativeArgs) (object, error) {
 	if err != nil {
 		return nil, err
 	}
-	nodes, err := each(append([]*graph.Entity{initiative.Brief()}, page.Items...), c.row)
+	nodes, err := dialect.Each(append([]*graph.Entity{initiative.Brief()}, page.Items...), c.row)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +46,7 @@ func workGraph(c *call, a initiativeArgs) (object, error) {
 	if page.NextCursor != "" {
 		degraded = append(degraded, "there are more nodes; pass nextCursor as cursor")
 	}
-	return object{"initiative": nodes[0], "nodes": nodes, "edges": edges, "recentTodos": todos, "degraded": degraded, "nextCursor": orNull(page.NextCursor)}, nil
+	return object{"initiative": nodes[0], "nodes": nodes, "edges": edges, "recentTodos": todos, "degraded": degraded, "nextCursor": dialect.OrNull(page.NextCursor)}, nil
 }
 
 func listSlices(c *call, a initiativeArgs) (object, error) {
@@ -53,14 +54,14 @@ func listSlices(c *call, a initiativeArgs) (object, error) {
 	if err != nil {
 		return nil, err
 	}
-	items, err := each(page.Items, func(run *graph.Entity) (object, error) {
+	items, err := dialect.Each(page.Items, func(run *graph.Entity) (object, error) {
 		view, err := c.do(dispatch.Get, c.at(run.ID))
 		if err != nil {
 			return nil, err
 		}
 		return c.runItem(view)
 	})
-	return object{"items": items, "nextCursor": orNull(page.NextCursor)}, err
+	return object{"items": items, "nextCursor": dialect.OrNull(page.NextCursor)}, err
 }
 
 func automated(level graph.Level) bool { return level.Rank() > graph.Manual.Rank() }
@@ -94,7 +95,7 @@ func autoStatus(c *call, a initiativeArgs) (object, error) {
 	default:
 		reason = "blocked"
 	}
-	return object{"initiativeId": initiative.ID, "run": object{"status": state, "stopReason": orNull(reason), "activeRunIds": idsOf(running), "lanes": lanes}}, nil
+	return object{"initiativeId": initiative.ID, "run": object{"status": state, "stopReason": dialect.OrNull(reason), "activeRunIds": idsOf(running), "lanes": lanes}}, nil
 }
 
 // raisedUnder returns the open work in an initiative that has an automated level of its own.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"orghub/core/dialect"
 	"orghub/core/dispatch"
 	"orghub/core/fault"
 	"orghub/core/graph"
@@ -33,7 +34,7 @@ func (c *call) lanes(initiative string) (items []object, more bool, err error) {
 		if err != nil {
 			return nil, false, err
 		}
-		lane := value(next.Lane).ID
+		lane := dialect.Value(next.Lane).ID
 		if !within || seen[lane] {
 			continue
 		}
@@ -45,8 +46,8 @@ func (c *call) lanes(initiative string) (items []object, more bool, err error) {
 			state = "queued"
 		}
 		item, err := c.placed(next.Task.ParentID, object{
-			"nextTaskId": next.Task.ID, "nextTaskTitle": next.Task.Title, "runnerAgentId": orNull(cmp.Or(value(next.Run).Assignee, next.Task.Assignee)),
-			"queueState": state, "blockReason": orNull(next.Waiting), "isPinned": next.Pinned,
+			"nextTaskId": next.Task.ID, "nextTaskTitle": next.Task.Title, "runnerAgentId": dialect.OrNull(cmp.Or(dialect.Value(next.Run).Assignee, next.Task.Assignee)),
+			"queueState": state, "blockReason": dialect.OrNull(next.Waiting), "isPinned": next.Pinned,
 		})
 		if err != nil {
 			return nil, false, err

@@ -3,6 +3,7 @@ package routes
 import (
 	"cmp"
 
+	"orghub/core/dialect"
 	"orghub/core/fault"
 	"orghub/core/graph"
 	"orghub/core/op"
@@ -108,12 +109,12 @@ func (c *call) lineage(id string) (lineage, error) {
 	return l, nil
 }
 
-func (l lineage) id(t graph.Type) string { return value(l[t]).ID }
+func (l lineage) id(t graph.Type) string { return dialect.Value(l[t]).ID }
 
 // into names the initiative and the workstream among an item's fields.
 func (l lineage) into(item object) object {
-	item["initiativeId"], item["initiativeTitle"] = orNull(l.id(graph.Initiative)), orNull(value(l[graph.Initiative]).Title)
-	item["workstreamId"], item["workstreamTitle"] = orNull(l.id(graph.Workstream)), orNull(value(l[graph.Workstream]).Title)
+	item["initiativeId"], item["initiativeTitle"] = dialect.OrNull(l.id(graph.Initiative)), dialect.OrNull(dialect.Value(l[graph.Initiative]).Title)
+	item["workstreamId"], item["workstreamTitle"] = dialect.OrNull(l.id(graph.Workstream)), dialect.OrNull(dialect.Value(l[graph.Workstream]).Title)
 	return item
 }
 

@@ -4,9 +4,6 @@ package routes
 
 import (
 	"context"
-	"encoding/json/v2"
-	"log/slog"
-	"maps"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -14,6 +11,7 @@ import (
 
 	"orghub/core/access"
 	"orghub/core/api"
+	"orghub/core/dialect"
 	"orghub/core/fault"
 	"orghub/core/graph"
 	"orghub/core/health"
@@ -128,7 +126,7 @@ func (s *server) serve(route route) http.HandlerFunc {
 			fields, err = route(c)
 		}
 		if err != nil {
-			fields = c.failure(err)
+			c.status, fields = dialect.Failure(w, r, err)
 		}
 		if fields != nil {
 			c.reply(fields)
@@ -136,29 +134,11 @@ func (s *server) serve(route route) http.HandlerFunc {
 	}
 }
 
-func (c *call) failure(err error) object {
-	known := fault.From(err)
-	switch c.status = known.Code.Status(); known.Code {
-	case fault.Internal:
-		slog.Error("a route failed", "route", c.r.Pattern, "error", err)
-	case fault.Unauthenticated:
-		c.w.Header().Set("WWW-Authenticate", access.Challenge(c.r))
-	}
-	fields := object{"ok": false, "error": known.Message, "code": known.Code}
-	maps.Copy(fields, known.Details)
-	return fields
-}
-
 func (c *call) reply(fields object) {
 	if _, said := fields["ok"]; !said {
 		fields["ok"] = true
 	}
-	c.w.Header().Set("Content-Type", "application/json")
-	c.w.Header().Set("X-Content-Type-Options", "nosniff")
-	c.w.WriteHeader(c.status)
-	if err := json.MarshalWrite(c.w, fields, op.Lenient, json.Deterministic(true)); err != nil {
-		slog.Debug("a reply was cut short", "route", c.r.Pattern, "error", err)
-	}
+	dialect.Reply(c.w, c.r, c.status, fields)
 }
 
 func gone(replacement string) route {

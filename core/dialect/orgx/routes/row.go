@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"orghub/core/cloud/remote"
+	"orghub/core/dialect"
 	"orghub/core/fault"
 	"orghub/core/graph"
 )
@@ -47,24 +48,24 @@ func priorityOf(number int) graph.Priority {
 func (c *call) row(e *graph.Entity) (object, error) {
 	row := object{
 		"id": e.ID, "type": cmp.Or(typeNames[e.Type], string(e.Type)), "title": e.Title, "name": e.Title, "summary": e.Body, "description": e.Body,
-		"status": remote.StatusOf(e), "workspace_id": e.WorkspaceID, "parent_id": orNull(e.ParentID), "metadata": e.Metadata,
-		"created_by": e.Author, "created_at": e.CreatedAt, "updated_at": e.UpdatedAt, "priority": orNull(e.Priority),
+		"status": remote.StatusOf(e), "workspace_id": e.WorkspaceID, "parent_id": dialect.OrNull(e.ParentID), "metadata": e.Metadata,
+		"created_by": e.Author, "created_at": e.CreatedAt, "updated_at": e.UpdatedAt, "priority": dialect.OrNull(e.Priority),
 	}
 	if e.Type.IsWork() {
-		row["priority_num"], row["due_date"], row["domain"] = priorityNumbers[e.Priority], orNull(e.DueDate), orNull(e.Domain)
-		row["depends_on"], row["automation_level"], row["progress_pct"] = e.DependsOn, orNull(e.Level), e.Counts().Percent()
+		row["priority_num"], row["due_date"], row["domain"] = priorityNumbers[e.Priority], dialect.OrNull(e.DueDate), dialect.OrNull(e.Domain)
+		row["depends_on"], row["automation_level"], row["progress_pct"] = e.DependsOn, dialect.OrNull(e.Level), e.Counts().Percent()
 		row["assigned_agent_names"] = slices.DeleteFunc([]string{e.Assignee}, func(name string) bool { return name == "" })
 	}
 	if q := e.Decision; q != nil {
-		row["options"], row["option_id"], row["blocking"] = q.Options, orNull(q.OptionID), q.Blocking
-		row["resolution_summary"] = orNull(cmp.Or(q.Note, q.Answer))
+		row["options"], row["option_id"], row["blocking"] = q.Options, dialect.OrNull(q.OptionID), q.Blocking
+		row["resolution_summary"] = dialect.OrNull(cmp.Or(q.Note, q.Answer))
 	}
 	if e.URL != "" {
 		row["external_url"] = e.URL
 	}
 	above, err := c.lineage(e.ParentID)
 	for _, t := range graph.WorkTypes {
-		row[string(t)+"_id"] = orNull(above.id(t))
+		row[string(t)+"_id"] = dialect.OrNull(above.id(t))
 	}
 	return row, err
 }

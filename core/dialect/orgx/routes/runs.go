@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 
+	"orghub/core/dialect"
 	"orghub/core/dispatch"
 	"orghub/core/dispatch/worker"
 	"orghub/core/fault"
@@ -161,7 +162,7 @@ func launch(c *call, a launchArgs) (object, error) {
 
 func (c *call) queued(run *graph.Entity) object {
 	c.status = http.StatusAccepted
-	return object{"runId": run.ID, "sessionId": run.ID, "taskId": run.ParentID, "agentId": orNull(run.Assignee), "status": run.Status}
+	return object{"runId": run.ID, "sessionId": run.ID, "taskId": run.ParentID, "agentId": dialect.OrNull(run.Assignee), "status": run.Status}
 }
 
 type stopArgs struct {

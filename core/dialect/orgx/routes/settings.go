@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"orghub/core/cloud"
+	"orghub/core/dialect"
 	"orghub/core/fault"
 	"orghub/core/secret"
 )
@@ -16,7 +17,7 @@ func listKeys(c *call) (object, error) {
 	for _, key := range keys.Items {
 		providers[string(key.Name)] = object{"configured": key.Source != secret.None, "source": key.Source}
 	}
-	return object{"providers": providers, "keychain": orNull(keys.Keychain)}, err
+	return object{"providers": providers, "keychain": dialect.OrNull(keys.Keychain)}, err
 }
 
 // keysArgs are raw, since null deletes a key and absence keeps it.
@@ -78,7 +79,7 @@ func setSkillPolicy(c *call, a skillArgs) (object, error) {
 
 func skillPack(state cloud.SkillPackState, err error) (object, error) {
 	return object{"data": object{
-		"policy": object{"frozen": state.Policy.Frozen, "pinnedChecksum": orNull(state.Policy.PinnedChecksum)},
+		"policy": object{"frozen": state.Policy.Frozen, "pinnedChecksum": dialect.OrNull(state.Policy.PinnedChecksum)},
 		"pack":   state.Pack, "remote": state.Remote, "updateAvailable": state.UpdateAvailable, "audit": state.Audit,
 	}}, err
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"orghub/core/cloud"
+	"orghub/core/dialect"
 	"orghub/core/dispatch"
 	"orghub/core/fault"
 	"orghub/core/graph"
@@ -58,11 +59,11 @@ func (c *call) scene() (s scene, err error) {
 }
 
 func (c *call) draw(s scene) (object, error) {
-	activity, activityErr := each(s.changes, c.activityItem)
-	runs, runsErr := each(s.runs, c.runItem)
-	decisions, decisionsErr := each(s.decisions.Items, c.row)
-	agents, agentsErr := each(s.agents, c.agentItem)
-	handoffs, handoffsErr := each(s.handoffs, func(e *graph.Entity) (object, error) {
+	activity, activityErr := dialect.Each(s.changes, c.activityItem)
+	runs, runsErr := dialect.Each(s.runs, c.runItem)
+	decisions, decisionsErr := dialect.Each(s.decisions.Items, c.row)
+	agents, agentsErr := dialect.Each(s.agents, c.agentItem)
+	handoffs, handoffsErr := dialect.Each(s.handoffs, func(e *graph.Entity) (object, error) {
 		return c.placed(e.ParentID, object{"id": e.ID, "title": e.Title, "summary": e.Body, "taskId": e.ParentID, "createdAt": e.CreatedAt})
 	})
 	if err := cmp.Or(activityErr, runsErr, decisionsErr, agentsErr, handoffsErr); err != nil {
@@ -115,9 +116,9 @@ func sliceState(status graph.Status) string {
 func (c *call) runItem(view dispatch.RunView) (object, error) {
 	run, job := view.Run, view.Run.Run
 	item, err := c.placed(run.ParentID, object{
-		"id": run.ID, "runId": run.ID, "parentId": orNull(job.Follows), "taskId": run.ParentID, "title": run.Title, "status": sliceState(run.Status),
-		"agentId": orNull(run.Assignee), "agentName": orNull(run.Assignee), "runtime": orNull(job.Runtime), "summary": orNull(graph.Clip(job.Result, 280)),
-		"startedAt": orNull(job.StartedAt), "endedAt": orNull(job.EndedAt), "updatedAt": run.UpdatedAt, "lastEventAt": cmp.Or(view.LastOutput, run.UpdatedAt),
+		"id": run.ID, "runId": run.ID, "parentId": dialect.OrNull(job.Follows), "taskId": run.ParentID, "title": run.Title, "status": sliceState(run.Status),
+		"agentId": dialect.OrNull(run.Assignee), "agentName": dialect.OrNull(run.Assignee), "runtime": dialect.OrNull(job.Runtime), "summary": dialect.OrNull(graph.Clip(job.Result, 280)),
+		"startedAt": dialect.OrNull(job.StartedAt), "endedAt": dialect.OrNull(job.EndedAt), "updatedAt": run.UpdatedAt, "lastEventAt": cmp.Or(view.LastOutput, run.UpdatedAt),
 		"blockers": slices.DeleteFunc([]string{view.Waiting}, func(why string) bool { return why == "" }),
 		"tokens":   job.Usage.Tokens(), "costUsd": job.Usage.CostUSD,
 	})
@@ -126,9 +127,9 @@ func (c *call) runItem(view dispatch.RunView) (object, error) {
 }
 
 func (c *call) agentItem(a dispatch.Activity) (object, error) {
-	work := value(a.Work)
+	work := dialect.Value(a.Work)
 	return c.placed(work.ID, object{
-		"id": orNull(a.Agent), "name": orNull(a.Agent), "status": a.State, "currentTask": orNull(work.Title), "runId": orNull(value(work.Lease).RunID),
+		"id": dialect.OrNull(a.Agent), "name": dialect.OrNull(a.Agent), "status": a.State, "currentTask": dialect.OrNull(work.Title), "runId": dialect.OrNull(dialect.Value(work.Lease).RunID),
 	})
 }
 
@@ -215,7 +216,7 @@ func liveAgents(c *call, a agentsArgs) (object, error) {
 	if a.IncludeIdle == "false" || a.IncludeIdle == "0" {
 		page.Items = slices.DeleteFunc(page.Items, func(agent dispatch.Activity) bool { return agent.Work == nil })
 	}
-	agents, err := each(page.Items, c.agentItem)
+	agents, err := dialect.Each(page.Items, c.agentItem)
 	return object{"agents": agents, "summary": summary}, err
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"orghub/core/cloud"
+	"orghub/core/dialect"
 	"orghub/core/health"
 	"orghub/core/secret"
 )
@@ -46,8 +47,8 @@ func hubHealth(c *call) (object, error) {
 	return object{
 		"ok": overall != "error", "status": overall, "version": hub.Version, "generatedAt": c.Now(), "checks": checks, "outbox": queued,
 		"auth":   object{"hasApiKey": link.KeySource != secret.None, "keySource": link.KeySource, "onboardingStatus": onboarding(link)["status"]},
-		"sync":   object{"inFlight": link.Syncing, "lastSnapshotAt": orNull(link.SyncedAt)},
-		"remote": object{"enabled": link.State != cloud.Off, "state": link.State, "error": orNull(link.Problem)},
+		"sync":   object{"inFlight": link.Syncing, "lastSnapshotAt": dialect.OrNull(link.SyncedAt)},
+		"remote": object{"enabled": link.State != cloud.Off, "state": link.State, "error": dialect.OrNull(link.Problem)},
 	}, err
 }
 
@@ -62,7 +63,7 @@ func (c *call) outbox(link cloud.Report) (object, error) {
 	}
 	return object{
 		"pendingTotal": link.Waiting + link.Parked, "pendingByQueue": object{"waiting": link.Waiting, "parked": link.Parked},
-		"oldestEventAt": orNull(cmp.Or(oldest.Items...).QueuedAt), "replayStatus": replay, "lastReplayError": orNull(link.Problem),
+		"oldestEventAt": dialect.OrNull(cmp.Or(oldest.Items...).QueuedAt), "replayStatus": replay, "lastReplayError": dialect.OrNull(link.Problem),
 	}, err
 }
 
@@ -70,7 +71,7 @@ func (c *call) outbox(link cloud.Report) (object, error) {
 const pollMillis = 1500
 
 func onboarding(link cloud.Report) object {
-	pairing := value(link.Pairing)
+	pairing := dialect.Value(link.Pairing)
 	state, next := "error", "reconnect"
 	switch {
 	case pairing.Status == "waiting":
@@ -86,8 +87,8 @@ func onboarding(link cloud.Report) object {
 	}
 	return object{
 		"status": state, "nextAction": next, "hasApiKey": link.KeySource != secret.None, "keySource": link.KeySource,
-		"connectionVerified": link.State == cloud.Connected || link.State == cloud.Unlinked, "workspaceName": orNull(link.Account),
-		"lastError": orNull(cmp.Or(pairing.Problem, link.Problem)), "connectUrl": orNull(pairing.URL), "expiresAt": orNull(pairing.ExpiresAt), "pollIntervalMs": pollMillis,
+		"connectionVerified": link.State == cloud.Connected || link.State == cloud.Unlinked, "workspaceName": dialect.OrNull(link.Account),
+		"lastError": dialect.OrNull(cmp.Or(pairing.Problem, link.Problem)), "connectUrl": dialect.OrNull(pairing.URL), "expiresAt": dialect.OrNull(pairing.ExpiresAt), "pollIntervalMs": pollMillis,
 	}
 }
 

@@ -3,6 +3,7 @@ package routes
 import (
 	"path/filepath"
 
+	"orghub/core/dialect"
 	"orghub/core/team/suite"
 )
 
@@ -35,7 +36,7 @@ func suitePlan(plan suite.Plan) object {
 	}
 	for _, f := range plan.Files {
 		if f.Agent != "" {
-			files = append(files, object{"agentId": f.Agent, "file": filepath.Base(f.Path), "compositePath": f.Path, "action": f.Action, "problem": orNull(f.Problem)})
+			files = append(files, object{"agentId": f.Agent, "file": filepath.Base(f.Path), "compositePath": f.Path, "action": f.Action, "problem": dialect.OrNull(f.Problem)})
 		}
 	}
 	return object{

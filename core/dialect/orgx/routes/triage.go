@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"orghub/core/decision"
+	"orghub/core/dialect"
 	"orghub/core/dispatch"
 	"orghub/core/fault"
 	"orghub/core/graph"
@@ -95,10 +96,10 @@ func (c *call) triageItems(limit int) (n needs, err error) {
 		if err != nil {
 			return n, err
 		}
-		items, err := each(page.Items, func(e *graph.Entity) (object, error) {
+		items, err := dialect.Each(page.Items, func(e *graph.Entity) (object, error) {
 			return c.placed(e.ID, object{
 				"id": e.ID, "kind": triageKind(e), "title": e.Title, "summary": e.Brief().Body, "severity": cmp.Or(e.Priority, graph.Medium),
-				"options": value(e.Decision).Options, "agentId": e.Author, "createdAt": e.CreatedAt, "url": c.Catalog.Link(e.ID),
+				"options": dialect.Value(e.Decision).Options, "agentId": e.Author, "createdAt": e.CreatedAt, "url": c.Catalog.Link(e.ID),
 			})
 		})
 		if err != nil {
