@@ -7,7 +7,6 @@ import { startHub } from "./hub.ts";
 
 test("a founder takes a project from Launch to a shipped version", async (t) => {
   const hub = await startHub(t, { VISION_TOPIC_BOT_TOKEN: "", VISION_TOPIC_GROUP_ID: "" });
-  const wren = await hub.agent("wren");
   await hub.call("team.save", { name: "wren" });
   // A person as dev owner needs no runtime.
   await hub.call("team.save", { name: "ada", human: true });
@@ -64,6 +63,7 @@ test("a founder takes a project from Launch to a shipped version", async (t) => 
     await keyboard.press("Escape");
     await see(line.getByText("Approved through v0.1"));
     await keyboard.press("ArrowDown");
+    await button(page, "Approve through v0.2").click({ trial: true });
     await keyboard.press("Enter");
     await see(line.getByText("Approved through v0.2"));
   });
@@ -71,9 +71,12 @@ test("a founder takes a project from Launch to a shipped version", async (t) => 
   await t.test("cards are ordered and moved, and a refused one goes back", async () => {
     await button(page, "Board").click();
     await eventually(() => titles("To do"), "Charts,Alerts,Offline");
+    await see(card("Offline").getByText("Version is held"));
+    await hub.call("entity.update", { id: "#4", depends_on: ["#2"] });
+    await see(card("Offline").getByText("Waits for #2"));
     await card("Offline").dragTo(column("In progress"));
-    await see(page.getByText(/#\d+ was not moved: .*0\.2/));
-    await eventually(() => titles("To do"), "Charts,Alerts,Offline");
+    await see(page.getByText(/#4 was not moved: .*Charts/));
+    await eventually(() => titles("Blocked"), "Offline");
 
     await page.getByLabel("Version").selectOption({ label: "v0.1" });
     await gone(card("Offline"));
@@ -81,7 +84,7 @@ test("a founder takes a project from Launch to a shipped version", async (t) => 
     await eventually(() => titles("To do"), "Alerts,Charts");
     await keyboard.press("Shift+J");
     await keyboard.press("Shift+L");
-    await see(page.getByRole("status").getByText("moved to In progress, 1 of 1"));
+    await see(page.getByRole("status").getByText("moved to In progress"));
     await keyboard.press("a");
     await enter("Docs");
     await eventually(() => titles("To do"), "Charts,Docs");
@@ -89,7 +92,7 @@ test("a founder takes a project from Launch to a shipped version", async (t) => 
     await eventually(() => titles("In progress"), "Alerts");
   });
 
-  await t.test("a ticket takes a test plan, a mention and a handoff", async () => {
+  await t.test("a ticket takes a test plan, a mention, a handoff and Resume", async () => {
     await card("Docs").click();
     await button(pane, "Add test plan").click();
     await keyboard.insertText("Read it aloud");
@@ -102,6 +105,21 @@ test("a founder takes a project from Launch to a shipped version", async (t) => 
     await button(pane, "Post comment").click();
     await see(pane.getByText("Woke wren"));
     await see(pane.getByText("Ask @wren"));
+
+    await card("Charts").click();
+    await see(pane.getByRole("heading", { name: "Charts" }));
+    await pane.getByRole("textbox", { name: "Comment" }).fill("Use the new tables");
+    await button(pane, "Hand off to ada").click();
+    await see(pane.getByRole("article").getByText("Handoff"));
+
+    await hub.call("entity.create", {
+      type: "blocker",
+      kind: "loop-pause",
+      parent_id: "#2",
+      title: "Six runs",
+    });
+    await button(pane, "Resume").click();
+    await gone(button(pane, "Resume"));
   });
 
   await t.test("an edit of the vision by hand is kept beside a draft", async () => {
@@ -119,12 +137,7 @@ test("a founder takes a project from Launch to a shipped version", async (t) => 
   });
 
   await t.test("the version ships with its tickets", async () => {
-    const { columns } = await wren.call("board.list", { within: id() });
-    for (const { id, title } of columns.flatMap(({ items }) => items)) {
-      if (["Charts", "Alerts", "Docs"].includes(title)) {
-        await hub.call("task.move", { id, status: "done", review_notes: "Ran the tests" });
-      }
-    }
+    for (const id of ["#2", "#3", "#5"]) await hub.call("task.move", { id, status: "done" });
     await button(page, "Roadmap").click();
     await see(page.getByRole("article", { name: "v0.1" }).getByText("Shipped"));
   });

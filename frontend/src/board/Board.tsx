@@ -5,30 +5,32 @@ import { archive } from "../entity/actions";
 import { useKeys } from "../lib/keys";
 import { openEntity, useOpenId } from "../lib/url";
 import { BoardColumn } from "./BoardColumn";
-import type { Namer } from "./Card";
-import { type Column, locate, placeAt } from "./moves";
+import { Card, type Namer } from "./Card";
+import { type Column, locate, type Move, placeAt } from "./moves";
 import { useMoves } from "./useMoves";
 
 type Props = {
   columns: Column[];
   /** Brings `columns` up to date with a move that the hub has stored. */
-  onMoved: (task: Entity) => unknown;
+  onMoved: (move: Move) => void;
   /** Names what a task is part of or waits for. */
   name: Namer;
+  /** Whether a task's version has yet to start. */
+  isHeld: (task: Entity) => boolean;
   /** The columns are in the hub's order, so a card can be given a place in one. */
   ordered?: boolean;
   add?: (title: string, status: Status) => Promise<unknown>;
 };
 
 /** Tasks by status, moved by dragging or by keys. */
-export function Board({ columns: stored, onMoved, name, ordered, add }: Props) {
+export function Board({ columns: stored, onMoved, name, isHeld, ordered, add }: Props) {
   const { columns, move, news, followed } = useMoves(stored, onMoved);
   const openId = useOpenId();
   const [chosen, setChosen] = useState({ status: columns[0]?.status, followed });
   const [adding, setAdding] = useState<Status>();
 
   const filled = columns.filter(({ tasks }) => tasks.length > 0);
-  const followedColumn = followed && locate(columns, followed.key)?.column;
+  const followedColumn = filled.find(({ status }) => status === followed?.status);
   const active =
     (followed !== chosen.followed ? followedColumn : undefined) ??
     locate(columns, openId)?.column ??
@@ -66,7 +68,7 @@ export function Board({ columns: stored, onMoved, name, ordered, add }: Props) {
       K: within(index - 1),
       J: within(index + 1),
       T: within(0),
-      B: within(column.tasks.length),
+      B: ordered ? () => move({ task, status: column.status }) : undefined,
       b: () => task.status !== "blocked" && move({ task, status: "blocked" }),
       x: () => archive(task),
     };
@@ -81,7 +83,7 @@ export function Board({ columns: stored, onMoved, name, ordered, add }: Props) {
           active={column === active}
           ordered={ordered}
           goTo={column === followedColumn ? followed : undefined}
-          name={name}
+          card={(task, target) => <Card task={task} name={name} held={isHeld(task)} target={target} />}
           keys={(task) => keys(column, task)}
           onDrop={(id, place) => {
             const task = locate(columns, id)?.task;

@@ -1,5 +1,5 @@
 import { Plus } from "lucide-react";
-import { type DragEvent, useEffect, useMemo, useRef, useState } from "react";
+import { type DragEvent, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import type { Entity, Status } from "../api/types.gen";
 import { useSubmit } from "../api/useSubmit";
 import { StatusIcon } from "../entity/icons";
@@ -8,7 +8,7 @@ import type { KeyBindings } from "../lib/keys";
 import { IconButton } from "../ui/Button";
 import { Form } from "../ui/Form";
 import { focusList, List } from "../ui/List";
-import { Card, dragType, type Namer } from "./Card";
+import { dragType } from "./Card";
 import type { Column, Place } from "./moves";
 
 type Adding = { shown: boolean; show: (shown: boolean) => void; add: (title: string) => Promise<unknown> };
@@ -18,7 +18,7 @@ type Props = {
   active: boolean;
   ordered?: boolean;
   goTo?: { key: string };
-  name: Namer;
+  card: (task: Entity, target: Place | undefined) => ReactNode;
   keys: (task: Entity) => KeyBindings;
   onDrop: (id: string, place: Place) => void;
   quickAdd?: Adding;
@@ -27,7 +27,7 @@ type Props = {
 const cardHeight = 104;
 const firstStatuses: Status[] = ["planning", "todo"];
 
-export function BoardColumn({ column, active, ordered, goTo, name, keys, onDrop, quickAdd }: Props) {
+export function BoardColumn({ column, active, ordered, goTo, card, keys, onDrop, quickAdd }: Props) {
   const { status, tasks, count, capped, loadMore } = column;
   const element = useRef<HTMLElement>(null);
   const [target, setTarget] = useState<Place>();
@@ -43,7 +43,7 @@ export function BoardColumn({ column, active, ordered, goTo, name, keys, onDrop,
   function placeUnder({ currentTarget, clientY }: DragEvent): Place {
     if (!ordered) return {};
     const cards = [...currentTarget.querySelectorAll<HTMLElement>(".task-card")];
-    const next = cards.find((card) => card.getBoundingClientRect().top + cardHeight / 2 > clientY);
+    const next = cards.find((other) => other.getBoundingClientRect().top + cardHeight / 2 > clientY);
     return next ? { before: next.dataset.id } : { after: cards.at(-1)?.dataset.id };
   }
 
@@ -102,7 +102,7 @@ export function BoardColumn({ column, active, ordered, goTo, name, keys, onDrop,
           keys={({ task }) => keys(task)}
           onNearEnd={loadMore}
         >
-          {({ task }) => <Card task={task} name={name} target={target} />}
+          {({ task }) => card(task, target)}
         </List>
       )}
     </section>

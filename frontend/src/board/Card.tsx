@@ -12,9 +12,9 @@ export type Namer = (id: string) => string | undefined;
 export const shortName = (entity: Entity | undefined) =>
   entity?.number ? `#${entity.number}` : entity?.title;
 
-type Props = { task: Entity; name: Namer; target: Place | undefined };
+type Props = { task: Entity; name: Namer; held: boolean; target: Place | undefined };
 
-export function Card({ task, name, target }: Props) {
+export function Card({ task, name, held, target }: Props) {
   const edge = target?.before === task.id ? "drop-before" : target?.after === task.id ? "drop-after" : "";
   return (
     <article
@@ -30,7 +30,13 @@ export function Card({ task, name, target }: Props) {
         {titleOf(task)}
       </p>
       <div className="inline">
-        <Obstacle task={task} name={name} />
+        {held && task.status === "todo" ? (
+          <span className="meta clip obstacle" title="Its version has yet to start">
+            Version is held
+          </span>
+        ) : (
+          <Obstacle task={task} name={name} />
+        )}
         <Marks entity={task} exceptWait />
       </div>
     </article>

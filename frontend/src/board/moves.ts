@@ -16,7 +16,7 @@ export type Place = { before?: string; after?: string };
 export type Move = Place & { task: Entity; status: Status };
 
 /** The columns as they will be once the hub has stored a move. Applying it again changes nothing. */
-export function withMove(columns: Column[], { task, status, before, after }: Move): Column[] {
+export function withMove<C extends Column>(columns: C[], { task, status, before, after }: Move): C[] {
   return columns.map((column) => {
     let tasks = column.tasks.filter(({ id }) => id !== task.id);
     if (column.status === status) {

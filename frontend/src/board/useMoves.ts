@@ -1,6 +1,6 @@
 import { useMemo, useRef, useState } from "react";
 import { call, messageOf } from "../api/client";
-import type { Entity } from "../api/types.gen";
+import type { Entity, Status } from "../api/types.gen";
 import { moveToStatus } from "../entity/BlockDialog";
 import { labelOf } from "../entity/kinds";
 import { releaseRows } from "../ui/List";
@@ -11,41 +11,44 @@ import { type Column, locate, type Move, withMove } from "./moves";
  * Shows a move at once, and takes it back if the hub refuses it. Moves are sent one by one, since each
  * names its neighbour.
  */
-export function useMoves(stored: Column[], onMoved: (task: Entity) => unknown) {
+export function useMoves(stored: Column[], onMoved: (move: Move) => void) {
   const [pending, setPending] = useState<Move[]>([]);
   const [news, setNews] = useState("");
-  const [followed, follow] = useState<{ key: string }>();
+  // It names the column too, so that an agent's later move of the card does not take the focus along.
+  const [followed, setFollowed] = useState<{ key: string; status: Status }>();
   const queue = useRef(Promise.resolve());
   const columns = useMemo(() => pending.reduce(withMove, stored), [stored, pending]);
+
+  function report({ id, status }: Entity, why: string) {
+    setNews("");
+    toast(why, { failed: true });
+    setFollowed((last) => (last?.key === id ? { key: id, status } : last));
+  }
 
   async function send(move: Move) {
     const { task, status, before, after } = move;
     try {
       const moved = await call("task.move", { id: task.id, status, before, after });
-      if (moved.status !== status) {
-        toast(`#${task.number} went to ${labelOf(moved.status)} instead. Open it to see why.`, {
-          failed: true,
-        });
-      }
-      await onMoved(moved);
+      if (moved.status !== status)
+        report(moved, `#${task.number} is ${labelOf(moved.status)} instead. Open it to see why.`);
+      onMoved({ ...move, task: moved, status: moved.status });
     } catch (error) {
-      setNews("");
-      toast(`#${task.number} was not moved: ${messageOf(error)}`, { failed: true });
-      follow((last) => (last?.key === task.id ? { ...last } : last));
+      report(task, `#${task.number} was not moved: ${messageOf(error)}`);
     }
     setPending((moves) => moves.filter((other) => other !== move));
     releaseRows();
   }
 
   function move(move: Move) {
-    const { task, status } = move;
+    const { task, status, before, after } = move;
     if (status === "blocked" && task.status !== status) return moveToStatus(task, status);
     const [from, to] = [columns, withMove(columns, move)].map((board) => locate(board, task.id));
     if (!to || (from?.column.status === status && from.index === to.index)) return;
 
+    const place = before || after ? `, ${to.index + 1} of ${to.column.count}` : "";
+    setNews(`#${task.number} moved to ${labelOf(status)}${place}`);
     setPending((moves) => [...moves, move]);
-    setNews(`#${task.number} moved to ${labelOf(status)}, ${to.index + 1} of ${to.column.count}`);
-    follow({ key: task.id });
+    setFollowed({ key: task.id, status });
     releaseRows();
     queue.current = queue.current.then(() => send(move));
   }

@@ -100,9 +100,15 @@ const splitLabels = (text: string) => [
   ),
 ];
 
-type TextProps = { name: string; type?: "date"; value?: string; save: (value: string) => Promise<unknown> };
+type TextProps = {
+  name: string;
+  type?: "date";
+  value?: string;
+  placeholder?: string;
+  save: (value: string) => Promise<unknown>;
+};
 
-export function TextProperty({ name, type, value = "", save }: TextProps) {
+export function TextProperty({ name, type, value = "", placeholder = "None", save }: TextProps) {
   // What was typed shows for as long as it is being edited, whatever arrives from the hub.
   const [typed, setTyped] = useState<string>();
   const commit = () =>
@@ -119,7 +125,7 @@ export function TextProperty({ name, type, value = "", save }: TextProps) {
         className={type === "date" && !(typed ?? value) ? "field quiet no-date" : "field quiet"}
         type={type}
         aria-label={name}
-        placeholder="None"
+        placeholder={placeholder}
         value={typed ?? value}
         onChange={(event) => setTyped(event.target.value)}
         // A half-typed date reads as empty, and must not clear the stored one.

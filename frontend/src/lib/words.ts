@@ -1,4 +1,6 @@
-export const capitalize = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+/** A version's name, such as v0.2, stays as it is. */
+export const capitalize = (text: string) =>
+  /^v\d/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
 
 /** Turns a wire name such as "in_progress" into "in progress". */
 export const spaced = (name: string) => name.replaceAll("_", " ");

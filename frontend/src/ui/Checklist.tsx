@@ -28,6 +28,9 @@ export function Checklist<Line>({ noun, lines, set, text, tick, blank }: Props<L
   }
   return (
     <fieldset ref={list} className="stack wide" aria-label={`${capitalize(noun)}s`}>
+      <span className="meta" aria-hidden>
+        {capitalize(noun)}s
+      </span>
       {lines.map((line, index) => {
         const name = `${capitalize(noun)} ${index + 1}`;
         return (

@@ -44,7 +44,7 @@ function node(token: MarkedToken): ReactNode {
       return token.ordered ? <ol start={token.start || 1}>{items}</ol> : <ul>{items}</ul>;
     }
     case "list_item":
-      return <li>{render(token.tokens)}</li>;
+      return <li className={token.task ? "checkable" : undefined}>{render(token.tokens)}</li>;
     case "checkbox":
       return token.checked ? "☑ " : "☐ ";
     case "table":

@@ -4,7 +4,7 @@ import { Telegram } from "./Telegram";
 export default function Integrations() {
   return (
     <>
-      <p className="faint">Each stays off, and sends nothing, until it is set up here.</p>
+      <p className="faint">Each stays off, and sends nothing, until it is set up.</p>
       <Telegram />
     </>
   );

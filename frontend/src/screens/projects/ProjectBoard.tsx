@@ -1,8 +1,5 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { X } from "lucide-react";
-import { useMemo, useState } from "react";
-import { call, type Input } from "../../api/client";
-import { liveKey } from "../../api/queries";
+import { call } from "../../api/client";
 import type { Status } from "../../api/types.gen";
 import { Board } from "../../board/Board";
 import { shortName } from "../../board/Card";
@@ -13,26 +10,7 @@ import { Pending } from "../../ui/states";
 import { toast } from "../../ui/toast";
 import { useMemberChoices } from "../team/roster";
 import { type Overview, versionName } from "./project";
-
-type Filter = Pick<Input<"board.list">, "within" | "assignee">;
-type Pages = Partial<Record<Status, number>>;
-
-const pageSize = 50;
-
-/** The whole board in one call, then further pages of the columns that have been scrolled. */
-async function readBoard(filter: Filter, pages: Pages, signal: AbortSignal) {
-  const { columns, holds } = await call("board.list", { ...filter, limit: pageSize }, signal);
-  for (const column of columns) {
-    for (let page = 1; page < (pages[column.status] ?? 1) && column.next_cursor; page++) {
-      const [status, cursor] = [column.status as Input<"board.list">["status"], column.next_cursor];
-      const next = await call("board.list", { ...filter, limit: pageSize, status, cursor }, signal);
-      column.items.push(...next.columns.flatMap(({ items }) => items));
-      column.next_cursor = next.columns[0]?.next_cursor;
-      Object.assign(holds, next.holds);
-    }
-  }
-  return { columns, holds };
-}
+import { type Filter, useBoard } from "./useBoard";
 
 export function ProjectBoard({ overview: { project, components, versions } }: { overview: Overview }) {
   const [component, version, assignee] = [useParam("component"), useParam("version"), useParam("assignee")];
@@ -40,6 +18,7 @@ export function ProjectBoard({ overview: { project, components, versions } }: { 
   const within = version || component || project.id;
 
   const milestones = versions.map(({ milestone }) => milestone);
+  const held = new Set(milestones.filter(({ version }) => version?.stage === "planned").map(({ id }) => id));
   const names = new Map(components.map(({ id, title }) => [id, title]));
   const componentChoices = [...names].map(([value, label]) => ({ value, label }));
   for (const milestone of milestones) {
@@ -84,32 +63,14 @@ export function ProjectBoard({ overview: { project, components, versions } }: { 
         key={`${within} ${assignee}`}
         filter={{ within, assignee: assignee || undefined }}
         names={names}
+        held={held}
       />
     </>
   );
 }
 
-function Columns({ filter, names }: { filter: Filter; names: Map<string, string> }) {
-  const [pages, setPages] = useState<Pages>({});
-  const { data, error, isPlaceholderData, refetch } = useQuery({
-    queryKey: [...liveKey, "board.list", filter, pages],
-    queryFn: ({ signal }) => readBoard(filter, pages, signal),
-    placeholderData: keepPreviousData,
-  });
-  const columns = useMemo(
-    () =>
-      data?.columns.map(({ status, items, count, capped, next_cursor }) => {
-        const loadMore = () => setPages({ ...pages, [status]: (pages[status] ?? 1) + 1 });
-        return {
-          status,
-          tasks: items,
-          count,
-          capped,
-          loadMore: next_cursor && !isPlaceholderData ? loadMore : undefined,
-        };
-      }),
-    [data, pages, isPlaceholderData],
-  );
+function Columns({ filter, names, held }: { filter: Filter; names: Map<string, string>; held: Set<string> }) {
+  const { columns, holds, error, onMoved } = useBoard(filter);
   if (!columns) return <Pending error={error} />;
 
   async function add(title: string, status: Status) {
@@ -121,8 +82,9 @@ function Columns({ filter, names }: { filter: Filter; names: Map<string, string>
     <Board
       ordered
       columns={columns}
-      onMoved={() => refetch()}
-      name={(id) => names.get(id) ?? shortName(data?.holds[id])}
+      onMoved={onMoved}
+      name={(id) => names.get(id) ?? shortName(holds?.[id])}
+      isHeld={({ parent_id = "" }) => held.has(parent_id)}
       add={add}
     />
   );

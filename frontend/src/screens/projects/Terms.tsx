@@ -51,6 +51,7 @@ export function Terms({ overview: { project, cadence } }: { overview: Overview }
       })}
       <TextProperty
         name="Vision file"
+        placeholder="The usual place"
         value={terms.vision_path}
         save={(vision_path) => saveProject(project, { vision_path })}
       />

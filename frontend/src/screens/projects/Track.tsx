@@ -47,7 +47,10 @@ export function Track({ overview, parent, versions }: Props) {
     setWanted(horizon);
     line.current?.focus();
   }
+  // Nothing is approved before the words on what it costs are on screen.
+  const informed = outlook.isSuccess && !outlook.isPlaceholderData;
   const confirm = () =>
+    informed &&
     submit(async () => {
       const { message } = await call("version.approve", move);
       await refresh();
@@ -129,7 +132,7 @@ export function Track({ overview, parent, versions }: Props) {
           </p>
           {(error || outlook.error) && <Problem message={error || messageOf(outlook.error)} />}
           <div className="inline">
-            <Button look="primary" title="Enter" disabled={busy} onClick={confirm}>
+            <Button look="primary" title="Enter" disabled={busy || !informed} onClick={confirm}>
               {approve.length > 0 ? `Approve through ${through}` : "Revoke the approval"}
             </Button>
             <Button title="Esc" onClick={() => propose(undefined)}>

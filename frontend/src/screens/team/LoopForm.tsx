@@ -55,14 +55,14 @@ export function LoopForm({ member }: { member: Entity }) {
             On: takes its own tickets one at a time, as the automation level allows
           </Check>
           <Field
-            label="Interval, in minutes"
+            label="Minutes to wait behind an idle claim"
             type="number"
             placeholder="30"
             value={String(draft.interval_minutes || "")}
             set={(minutes) => set({ interval_minutes: Number(minutes) })}
           />
           <Field
-            label="Loop's model"
+            label="Model"
             placeholder={member.member?.model || "The runtime's own"}
             value={draft.model}
             set={(model) => set({ model })}

@@ -72,7 +72,7 @@ function Shared({ stored }: { stored: Output<"loop.list"> }) {
           value={preamble}
           set={(preamble) => setEdits({ ...edits, preamble })}
         />
-        <Captioned caption="QA lead, who tests a ticket that names no tester">
+        <Captioned caption="QA lead, the default tester">
           <Select
             label="QA lead"
             {...members(qa_lead)}

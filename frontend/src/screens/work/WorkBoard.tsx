@@ -29,7 +29,8 @@ export function WorkBoard({ work, matches }: { work: WorkIndex; matches: (entity
   return (
     <Board
       columns={columns}
-      onMoved={(task) => putWork(client, task)}
+      onMoved={({ task }) => putWork(client, task)}
+      isHeld={({ parent_id = "" }) => work.get(parent_id)?.version?.stage === "planned"}
       name={(id) => shortName(work.get(id))}
     />
   );
