@@ -156,7 +156,8 @@ func (s *Service) askAboutPlan(c *op.Call, tx *store.Tx, project *graph.Entity, 
 // show writes a plan out for the owner.
 func (p *Plan) show(version *graph.Entity) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s\n\n%s\n\n", strings.TrimSuffix(label(version)+": "+graph.OneLine(p.Title), ": "), graph.Clip(p.Rationale, graph.MaxAnswer))
+	heading := strings.TrimSuffix(label(version)+": "+graph.OneLine(p.Title), ": ")
+	text.WriteString(strings.TrimSpace(heading+"\n\n"+graph.Clip(p.Rationale, graph.MaxAnswer)) + "\n\n")
 	planned := map[string]bool{}
 	for i, t := range p.Tasks {
 		planned[vision.Key(t.Title)] = true

@@ -2,11 +2,13 @@ package roadmap_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"orghub/core/fault"
 	"orghub/core/graph"
 	"orghub/core/hub/hubtest"
+	"orghub/core/purge"
 	"orghub/core/roadmap"
 	"orghub/core/work"
 )
@@ -87,6 +89,19 @@ func TestTheCapsHoldOnEveryRoute(t *testing.T) {
 	wren.Must(work.Claim, work.ClaimInput{Target: s.At(plain.ID)})
 }
 
+func TestTheSchedulerKeepsToTheCap(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, roadmap.Terms{})
+	version := r.version("1", roadmap.VersionInput{SuccessCriteria: new("More skippers"), Items: &[]roadmap.ItemInput{{Title: "The sixth"}}})
+	for range 5 {
+		r.Create(work.CreateInput{Type: graph.Task, Title: "By hand", ParentID: version.ID, Status: graph.InProgress})
+	}
+	r.Must(roadmap.SetHorizon, roadmap.HorizonInput{OnRoadmap: r.on(), Through: "1"})
+	if runs := r.runs(); len(runs) != 1 || !strings.Contains(runs[0].Waiting, "5 tasks in progress") {
+		t.Errorf("the runs are %+v; want one that waits for the cap", runs)
+	}
+}
+
 func TestAnOutcomeFollowsItsTasks(t *testing.T) {
 	s := newStudio(hubtest.New(t), roadmap.Terms{})
 	id := s.Must(roadmap.AddOutcome, roadmap.NewOutcome{Target: s.At(s.project.ID), Text: "Works\noffline"}).Project.Outcomes[0].ID
@@ -112,4 +127,32 @@ func TestAnOutcomeFollowsItsTasks(t *testing.T) {
 	expect(false, roadmap.Tally{Done: 1, Total: 1})
 	s.Must(roadmap.RemoveOutcome, in)
 	s.Refused(roadmap.ToggleOutcome, in, fault.NotFound)
+}
+
+func TestAPurgeTakesWordsAndLeavesTheHold(t *testing.T) {
+	t.Parallel()
+	s := newRig(t, roadmap.Terms{Guardrails: new("Nothing planned for Acme.")})
+	version := s.version("1", roadmap.VersionInput{SuccessCriteria: new("Acme signs"), Items: &[]roadmap.ItemInput{{Title: "Call Acme"}}})
+	s.Must(purge.Purge, purge.Input{Text: "planned"})
+	if s.expectStages("1:planned"); strings.Contains(s.page().Project.Project.Guardrails, "planned") {
+		t.Error("the guardrails kept the word")
+	}
+	s.Must(purge.Purge, purge.Input{ID: version.ID})
+	if v := s.Get(version).Version; len(v.Items) > 0 || v.SuccessCriteria != purge.Gone {
+		t.Errorf("the version kept %+v", v)
+	}
+}
+
+// BenchmarkProjectPage reads a project of 50 versions, each with 40 tickets of which half are done.
+func BenchmarkProjectPage(b *testing.B) {
+	s := newStudio(hubtest.New(b), roadmap.Terms{})
+	for i := range 50 {
+		version := s.version(fmt.Sprint("0.", i), roadmap.VersionInput{Items: &[]roadmap.ItemInput{{Title: "An item with no ticket"}}})
+		for j := range 40 {
+			s.Create(work.CreateInput{Type: graph.Task, Title: fmt.Sprint("Ticket ", j), ParentID: version.ID, Status: []graph.Status{graph.Todo, graph.Done}[j%2]})
+		}
+	}
+	for b.Loop() {
+		s.page()
+	}
 }
