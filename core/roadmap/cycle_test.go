@@ -6,15 +6,19 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"orghub/core/connect/telegram/fake"
+	"orghub/core/dispatch"
 	"orghub/core/dispatch/worker"
 	"orghub/core/fault"
 	"orghub/core/graph"
 	"orghub/core/hub/hubtest"
 	"orghub/core/roadmap"
+	"orghub/core/roadmap/topics"
 	"orghub/core/work"
 )
 
@@ -57,6 +61,8 @@ func TestFromLaunchToShipped(t *testing.T) {
 	path := r.withRepository()
 	write(t, path, crlf(tidewatch))
 	hubtest.Eventually(t, "the document is picked up", func() bool { return r.stages() == "0.9:shipped 0.10:planned 0.11:planned" })
+
+	r.Must(topics.Set, topics.SetInput{InWorkspace: r.In(), Group: fake.Group, Usernames: map[string]string{"quill": "@quill_bot"}})
 
 	launched := r.Must(roadmap.Launch, r.At(r.project.ID))
 	proposal := r.question(roadmap.KindProposal)
@@ -108,6 +114,31 @@ func TestFromLaunchToShipped(t *testing.T) {
 	if log := git(t, filepath.Dir(path), "log", "--oneline"); strings.Count(log, "\n") != 1 {
 		t.Errorf("the checkout has gained commits:\n%s", log)
 	}
+
+	// Two tickets may run at once, so only the first topic's ends have one order.
+	posts := map[string]string{}
+	hubtest.Eventually(t, "both topics have their summary", func() bool {
+		clear(posts)
+		for _, m := range r.chat.Messages() {
+			posts[m.Topic] += strings.Fields(m.Text)[0]
+		}
+		return strings.HasSuffix(posts["Tidewatch v0.11"], "🏁")
+	})
+	if first := posts["Tidewatch v0.10"]; !slices.Contains([]string{"🚀⚙️✅⚙️✅🏁", "🚀⚙️⚙️✅✅🏁"}, first) || posts["Tidewatch v0.11"] != "🚀⚙️✅🏁" || len(posts) != 2 {
+		t.Errorf("the topics hold %q", posts)
+	}
+	mentions(t, r.chat.Messages()[0].Text, "v0.10 has started: 2 tasks", "Cache seven days", "\n@quill_bot")
+
+	// A restart repeats nothing, and a deleted topic is made again.
+	said := len(r.chat.Messages())
+	r.chat.DeleteTopics()
+	if err := r.hub.Close(); err != nil {
+		t.Fatal(err)
+	}
+	r.boot(t)
+	r.Must(dispatch.Handoff, dispatch.HandoffInput{Target: r.At(r.List(work.ListInput{Type: graph.Task, ParentID: bound.ID})[0].ID), Message: "Mind the fonts"})
+	hubtest.Eventually(t, "the handoff is posted", func() bool { return len(r.chat.Messages()) > said })
+	mentions(t, r.chat.Messages()[said].Text, "🔧", "Mind the fonts")
 }
 
 func TestAnErrandOutlastsItsFailuresAndLeavesNoEdits(t *testing.T) {

@@ -3,6 +3,7 @@ package roadmap_test
 import (
 	"context"
 	"errors"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,16 +12,25 @@ import (
 	"sync"
 	"testing"
 
+	"orghub/core/connect/telegram"
+	"orghub/core/connect/telegram/fake"
 	"orghub/core/decision"
 	"orghub/core/dispatch"
 	"orghub/core/dispatch/worker"
 	"orghub/core/graph"
+	"orghub/core/hub"
 	"orghub/core/hub/hubtest"
 	"orghub/core/roadmap"
+	"orghub/core/secret"
 	"orghub/core/work"
 )
 
-func TestMain(m *testing.M) { hubtest.Main(m) }
+func TestMain(m *testing.M) {
+	if err := os.Setenv(secret.Telegram.Variable(), fake.Token); err != nil {
+		panic(err)
+	}
+	hubtest.Main(m)
+}
 
 // A studio is an owner with one project.
 type studio struct {
@@ -110,8 +120,9 @@ func say(final string) reply {
 // A rig is a real hub, with real git, whose runtime does tickets and gives scripted proposals.
 type rig struct {
 	studio
-	hub *hubtest.Hub
-	dir string
+	hub  *hubtest.Hub
+	dir  string
+	chat fake.Server
 
 	mu      sync.Mutex
 	replies []reply
@@ -130,7 +141,9 @@ func newRig(t *testing.T, terms roadmap.Terms, replies ...reply) *rig {
 }
 
 func (r *rig) boot(tb testing.TB) {
-	r.hub = hubtest.StartWith(tb, r.dir, map[string]worker.Runtime{worker.Claude: r})
+	chat := httptest.NewServer(&r.chat)
+	tb.Cleanup(chat.Close)
+	r.hub = hubtest.StartAs(tb, r.dir, hub.Options{Runtimes: map[string]worker.Runtime{worker.Claude: r}, Telegram: &telegram.Client{Base: chat.URL, HTTP: chat.Client()}})
 	r.User = r.hub.Owner(tb)
 }
 
