@@ -171,7 +171,7 @@ func (c *Client) refusal(subject string, refused *gh.ErrorResponse) error {
 		return c.service.WrongKey()
 	case status == http.StatusForbidden:
 		needs := cmp.Or(c.service.Quote(header.Get("X-Accepted-GitHub-Permissions")), "access")
-		return fault.New(fault.Forbidden, "GitHub keeps the key from %s (%s); give it %s, or use a classic token with the repo scope", subject, said, needs)
+		return fault.New(fault.Forbidden, "GitHub keeps the key from %s (%s); use a classic token with the repo scope, or another with %s", subject, said, needs)
 	case status == http.StatusNotFound || status == http.StatusGone:
 		return fault.New(fault.NotFound, "GitHub cannot find %s, or hides it from the key (%s)", subject, said)
 	case status >= http.StatusInternalServerError || status == http.StatusRequestTimeout:
