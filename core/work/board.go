@@ -152,7 +152,7 @@ func (in BoardInput) column(v *store.View, workspace string, parents []string, s
 type MoveInput struct {
 	op.Target
 	op.IfRevision
-	Status      graph.Status `json:"status,omitzero" jsonschema:"Unless given, that of the task it goes before or after, or else its own."`
+	Status      graph.Status `json:"status,omitzero" enum:"planning,todo,in_progress,in_review,blocked,done,cancelled" jsonschema:"Unless given, that of the task it goes before or after, or else its own."`
 	Before      string       `json:"before,omitzero"`
 	After       string       `json:"after,omitzero"`
 	Note        string       `json:"note,omitzero" jsonschema:"As for entity.update."`

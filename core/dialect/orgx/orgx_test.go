@@ -212,6 +212,14 @@ func TestAWorkstreamIsReassignedWithItsTasks(t *testing.T) {
 	s.stored(task.ID, func(e *graph.Entity) bool { return e.Assignee == "iris" })
 }
 
+func TestATicketIsPlannedAndProvedByItsReviewNotes(t *testing.T) {
+	wren := connect(t, hubtest.New(t).Agent("wren"), "")
+	task := wren.call("orgx_write", `{"type":"task","title":"Ship","test_plan":"Run it"}`).has("data.test_plan", "Run it").at("id")
+	const finish = `{"operation":"update","type":"task","id":%q,"fields":{"status":"done"%s}}`
+	wren.call("orgx_write", finish, task, "").has("error.message", "needs proof")
+	wren.call("orgx_write", finish, task, `,"review_notes":"Ran it"`).has("data.status", "done")
+}
+
 func TestPlansReceiptsAndRuns(t *testing.T) {
 	owner := hubtest.New(t)
 	wren := connect(t, owner.Agent("wren"), "")

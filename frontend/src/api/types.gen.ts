@@ -705,6 +705,8 @@ export type Operations = {
           tester?: string;
           /** The project's outcomes that it serves. */
           outcome_ids?: Array<string>;
+          /** Its place in its column as a number; task.move places it beside another. */
+          order?: number;
           metadata?: Record<string, unknown>;
         };
         update?: {
@@ -750,6 +752,8 @@ export type Operations = {
           tester?: string;
           /** The project's outcomes that it serves. */
           outcome_ids?: Array<string>;
+          /** Its place in its column as a number; task.move places it beside another. */
+          order?: number;
           /** Merged by key; null removes a key. */
           metadata?: Record<string, unknown>;
           /** Fail unless the entity is of this type. A type never changes. */
@@ -1831,6 +1835,8 @@ export type Operations = {
       tester?: string;
       /** The project's outcomes that it serves. */
       outcome_ids?: Array<string>;
+      /** Its place in its column as a number; task.move places it beside another. */
+      order?: number;
       metadata?: Record<string, unknown>;
     };
     output: Entity;
@@ -1974,6 +1980,8 @@ export type Operations = {
       tester?: string;
       /** The project's outcomes that it serves. */
       outcome_ids?: Array<string>;
+      /** Its place in its column as a number; task.move places it beside another. */
+      order?: number;
       /** Merged by key; null removes a key. */
       metadata?: Record<string, unknown>;
       /** Fail unless the entity is of this type. A type never changes. */
@@ -2208,6 +2216,34 @@ export type Operations = {
       }>;
       /** How many were left out of those two lists. */
       more_remarks?: number;
+    };
+  };
+  "import.org_studio": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** The absolute path of the file on the hub's machine. */
+      path: string;
+      /** Report what would happen and change nothing. */
+      dry_run?: boolean;
+    };
+    output: {
+      path: string;
+      dry_run: boolean;
+      /** How many files were read. */
+      files: number;
+      /** By kind of record. */
+      added: Record<string, number>;
+      /** The records that an earlier import took, which stay as they are in the hub. */
+      present: number;
+      repairs: Array<{
+        path: string;
+        message: string;
+      }>;
+      skipped: Array<{
+        path: string;
+        message: string;
+      }>;
     };
   };
   "import.orgx_plugin": {
@@ -5283,7 +5319,7 @@ export type Operations = {
       /** Fail with 409 unless the entity is still at this revision. */
       if_revision?: number;
       /** Unless given, that of the task it goes before or after, or else its own. */
-      status?: Status;
+      status?: "planning" | "todo" | "in_progress" | "in_review" | "blocked" | "done" | "cancelled";
       before?: string;
       after?: string;
       /** As for entity.update. */
@@ -6632,6 +6668,8 @@ export type Operations = {
         tester?: string;
         /** The project's outcomes that it serves. */
         outcome_ids?: Array<string>;
+        /** Its place in its column as a number; task.move places it beside another. */
+        order?: number;
         metadata?: Record<string, unknown>;
       }>;
     };
