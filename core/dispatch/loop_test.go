@@ -14,6 +14,7 @@ import (
 	"orghub/core/graph"
 	"orghub/core/hub/hubtest"
 	"orghub/core/op"
+	"orghub/core/roadmap"
 	"orghub/core/team"
 	"orghub/core/work"
 )
@@ -184,4 +185,15 @@ func TestAMentionOfTheAssigneeQueuesItsTicket(t *testing.T) {
 	}
 	inOrder(t, r.started(1).Prompt, "use slate")
 	r.Expect(graph.Done, task)
+}
+
+func TestATicketIsBoundByItsProjectAndVersion(t *testing.T) {
+	r := newRig(t, succeed)
+	project := r.Must(roadmap.Save, roadmap.SaveInput{Title: new("Shop"), Guardrails: new("No tracking.")})
+	outcome := r.Must(roadmap.AddOutcome, roadmap.NewOutcome{ID: project.ID, Text: "Dry houses"}).Project.Outcomes[0]
+	version := r.Must(roadmap.SaveVersion, roadmap.VersionInput{ID: project.ID, Version: "0.1", Stage: graph.Current, SuccessCriteria: new("No leaks")}).Versions[0]
+	task := r.Create(work.CreateInput{Type: graph.Task, Title: "Roof", ParentID: version.ID, Context: new("It is slate."), OutcomeIDs: &[]string{outcome.ID}})
+	r.Agent("wren").Refused(work.Update, work.UpdateInput{ID: task.ID, OutcomeIDs: &[]string{}}, fault.NeedsHuman, "unlink")
+	r.play(task)
+	inOrder(t, r.started(1).Prompt, "It is slate.", "No leaks", "No tracking.")
 }
