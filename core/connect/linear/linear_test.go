@@ -172,11 +172,27 @@ func TestFailuresInsideA200(t *testing.T) {
 		`{"data":{"result":{"success":false}}}`: fault.Conflict,
 		`{"data":null}`:                         fault.Unavailable,
 		`<html>Sign in to this network</html>`:  fault.Unavailable,
-		strings.Repeat(" ", 33<<20):             fault.TooLarge,
 	} {
 		c := connect(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, reply) }), fake.Key)
 		if err := c.Comment(t.Context(), "ENG-1", "Hello"); !fault.Is(err, want) || strings.Contains(err.Error(), fake.Key) {
 			t.Errorf("%.80s gave %v; want %s", reply, err, want)
 		}
+	}
+}
+
+func TestAnEndlessReplyIsCutOff(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		for blank, err := make([]byte, 1<<16), error(nil); err == nil; {
+			_, err = w.Write(blank)
+		}
+	}))
+	defer server.Close()
+	t.Setenv("LINEAR_API_URL", server.URL)
+	c, err := linear.Dial(fake.Key)
+	if err == nil {
+		_, err = c.Check(t.Context())
+	}
+	if !fault.Is(err, fault.TooLarge) {
+		t.Errorf("got %v", err)
 	}
 }
