@@ -35,7 +35,9 @@ func bigStore(b *testing.B, n int) string {
 }
 
 func imported(b *testing.B, path string, n int) *hubtest.User {
+	b.StopTimer()
 	u := hubtest.Start(b, b.TempDir()).Owner(b)
+	b.StartTimer()
 	if report := u.Must(studio.Import, importing(u, path)); report.Added["task"] != n {
 		b.Fatalf("the import said %s", report)
 	}

@@ -66,11 +66,11 @@ func TestEachRepairIsReportedAndNothingIsUnblocked(t *testing.T) {
 	u := hubtest.New(t)
 	u.Add(graph.Task, "Here first", nil)
 	report := u.Must(studio.Import, importing(u, storeOf(t, "\ufeff"+`{'mission':'Top','teammates':[{'name':'Sam','role':'qa'}],'schema':7,
-		'projects':[{'id':1,'title':'P','currentVersion':0.10,'guardrails':['a list']}],'tasks':[
+		'projects':[{'id':1,'title':'P','currentVersion':0.10,'guardrails':['a list'],'outcomes':[{'id':'o','text':'Afloat','completedAt':'n/a'}]}],'tasks':[
 		{'id':'a','title':'Taken','ticketNumber':1,'projectId':1,'status':'done','version':'v0.10'},
-		{'id':'b','title':'Freed','ticketNumber':2,'projectId':1,'status':'blocked','blockedBy':[1]},
+		{'id':'b','title':'Freed','ticketNumber':2,'projectId':1,'status':'blocked','blockedBy':[1.0],'sortOrder':'1500'},
 		{'id':'c','title':'Twin','ticketNumber':2,'projectId':'gone','status':'icebox','assignee':'Nemo'},
-		{'id':'d','description':'Cut \ud83d','projectId':1,'comments':null},
+		{'id':'d','description':'Cut \ud83d','projectId':1,'comments':null,'ticketNumber':'ABC-1','loopCount':''},
 		{'id':'e','title':'Hen','ticketNumber':5,'projectId':1,'status':'blocked','blockedBy':['#6',99]},
 		{'id':'f','title':'Egg','ticketNumber':6,'projectId':1,'status':'blocked','blockedBy':[5]},
 		{'id':'g','title':'Checked','ticketNumber':7,'projectId':1,'status':'qa'},
@@ -87,7 +87,8 @@ func TestEachRepairIsReportedAndNothingIsUnblocked(t *testing.T) {
 		t.Errorf("the next task is #%d; want #12", next.Number)
 	}
 	ask(u, "GET store", "", 200, `'schema':7`, `'missionStatement':'Top'`, `'status':'icebox'`, `'assignee':'Nemo'`, `'status':'qa'`, `'testAssignee':'Sam'`,
-		`'guardrailsUnread':['a list']`, `'formerTicketNumber':1`, `'blockedBy':[9]`, `'loopPausedAt':5`, `'name':'Unfiled'`)
+		`'guardrailsUnread':['a list']`, `'text':'Afloat','done':false,'completedAtUnread':'n/a'`, `'sortOrder':1500`,
+		`'formerTicketNumber':1`, `'blockedBy':[9]`, `'loopPausedAt':5`, `'name':'Unfiled'`)
 }
 
 func TestABrokenFileImportsNothingAndSaysWhere(t *testing.T) {

@@ -158,7 +158,7 @@ func (im *importer) records[T any](list string, raws []jsontext.Value) []T {
 func (im *importer) record[T any](where string, raw jsontext.Value) (T, error) {
 	record, unread, err := decode[T](raw)
 	for _, name := range unread {
-		im.repair(where, "%s holds the wrong kind of value; it is kept as %[1]s%s", name, unreadSuffix)
+		im.repair(where, "%s holds the wrong kind of value; it is kept, with %s after its name", name, unreadSuffix)
 	}
 	return record, err
 }

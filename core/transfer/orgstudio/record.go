@@ -1,11 +1,14 @@
 package orgstudio
 
 import (
+	"bytes"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"errors"
 	"fmt"
+	"math"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -37,14 +40,27 @@ type Number int64
 
 // UnmarshalJSON also takes "42" and "#42".
 func (n *Number) UnmarshalJSON(data []byte) error {
-	var text Text
-	if err := text.UnmarshalJSON(data); err != nil || text == "" {
+	return readWhole(bytes.Replace(data, []byte("#"), nil, 1), n)
+}
+
+// readNumber also takes one in quotes, as Postgres gives some.
+func readNumber(data []byte, n *float64) error {
+	return json.Unmarshal(bytes.Trim(data, `"`), n)
+}
+
+func readWhole[T ~int | ~int64](data []byte, n *T) error {
+	var number float64
+	if err := readNumber(data, &number); err != nil {
 		return err
 	}
-	parsed, err := strconv.ParseInt(strings.TrimPrefix(strings.TrimSpace(string(text)), "#"), 10, 32)
-	*n = Number(parsed)
-	return err
+	if number != math.Trunc(number) || math.Abs(number) > math.MaxInt32 {
+		return errors.New("it is not a whole number of up to nine digits")
+	}
+	*n = T(number)
+	return nil
 }
+
+var anyNumber = json.WithUnmarshalers(json.JoinUnmarshalers(json.UnmarshalFunc(readNumber), json.UnmarshalFunc(readWhole[int])))
 
 // Millis is a time in milliseconds since 1970. Zero is no time.
 type Millis int64
@@ -132,27 +148,51 @@ const unreadSuffix = "Unread"
 func decode[T any](raw jsontext.Value) (record T, unread []string, _ error) {
 	for {
 		var attempt T
-		err := json.Unmarshal(raw, &attempt)
+		err := json.Unmarshal(raw, &attempt, anyNumber)
 		wrong, ok := errors.AsType[*json.SemanticError](err)
-		if !ok || wrong.JSONPointer == "" {
+		if !ok {
 			return attempt, unread, err
 		}
-		var members Fields
-		if err := json.Unmarshal(raw, &members); err != nil {
+		if raw = setAside(raw, slices.Collect(wrong.JSONPointer.Tokens())); raw == nil {
 			return record, nil, err
 		}
-		for name := range wrong.JSONPointer.Tokens() {
-			if members[name] == nil || strings.HasSuffix(name, unreadSuffix) {
-				return record, nil, err
-			}
-			members[name+unreadSuffix], unread = members[name], append(unread, name)
-			delete(members, name)
-			break
-		}
-		if raw, err = json.Marshal(members); err != nil {
-			return record, nil, err
-		}
+		unread = append(unread, strings.TrimPrefix(string(wrong.JSONPointer), "/"))
 	}
+}
+
+// setAside renames the innermost member on a path. It returns nil if the path has none.
+func setAside(raw jsontext.Value, path []string) jsontext.Value {
+	var items []jsontext.Value
+	var members Fields
+	var mended any
+	switch {
+	case len(path) == 0:
+		return nil
+	case json.Unmarshal(raw, &members) == nil && members[path[0]] != nil:
+		if inner := setAside(members[path[0]], path[1:]); inner != nil {
+			members[path[0]] = inner
+		} else {
+			members[path[0]+unreadSuffix] = members[path[0]]
+			delete(members, path[0])
+		}
+		mended = members
+	case json.Unmarshal(raw, &items) == nil:
+		i, err := strconv.Atoi(path[0])
+		if err != nil || i >= len(items) {
+			return nil
+		}
+		if items[i] = setAside(items[i], path[1:]); items[i] == nil {
+			return nil
+		}
+		mended = items
+	default:
+		return nil
+	}
+	text, err := json.Marshal(mended)
+	if err != nil {
+		return nil
+	}
+	return text
 }
 
 // line fits text to a field of one line.
