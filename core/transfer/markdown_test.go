@@ -43,7 +43,7 @@ func newRig(tb testing.TB) *rig {
 	r := &rig{tb, st, op.NewCatalog(st, func(id string) string { return id }), op.Caller{Actor: graph.TheOwner}, dir}
 	w := work.New(st, decision.New(st), nil)
 	w.Register(r.cat)
-	transfer.New(st, w).Register(r.cat)
+	transfer.New(st, w, new(transfer.Meter)).Register(r.cat)
 	r.caller.WorkspaceID = r.must(work.Create, work.CreateInput{Type: graph.Workspace, Title: "Acme"}).ID
 	return r
 }
