@@ -158,10 +158,17 @@ test("a founder takes a project from Launch to a shipped version", async (t) => 
     await gone(pane.getByText("Be brief, wren."));
   });
 
-  await t.test("Telegram stays off, and says what is wrong with a group", async () => {
+  await t.test("Telegram refuses a bad group, and the page keeps no token", async () => {
     await page.goto(`${hub.url}/orgx/live/settings/?view=integrations`);
     await page.getByLabel("Group", { exact: true }).fill("my chat");
     await keyboard.press("Enter");
     await see(page.getByRole("alert").getByText("must be a supergroup's id"));
+
+    // With no group the token is sent nowhere, and with no keychain it is not left on this computer.
+    if (!(await hub.call("key.list", {})).keychain) return;
+    await page.getByLabel("New Telegram bot token").focus();
+    await enter("123456:made-up-for-this-test");
+    await see(page.getByText("Held until the hub stops"));
+    assert.doesNotMatch(await page.evaluate(() => JSON.stringify([localStorage, sessionStorage])), /made-up/);
   });
 });

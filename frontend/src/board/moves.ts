@@ -1,4 +1,8 @@
+import type { Input } from "../api/client";
 import type { Entity, Status } from "../api/types.gen";
+
+/** The statuses that a task can have. */
+export type WorkStatus = Input<"task.move">["status"];
 
 export type Column = {
   status: Status;

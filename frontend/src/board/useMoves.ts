@@ -5,7 +5,7 @@ import { moveToStatus } from "../entity/BlockDialog";
 import { labelOf } from "../entity/kinds";
 import { releaseRows } from "../ui/List";
 import { toast } from "../ui/toast";
-import { type Column, locate, type Move, withMove } from "./moves";
+import { type Column, locate, type Move, type WorkStatus, withMove } from "./moves";
 
 /**
  * Shows a move at once, and takes it back if the hub refuses it. Moves are sent one by one, since each
@@ -28,7 +28,7 @@ export function useMoves(stored: Column[], onMoved: (move: Move) => void) {
   async function send(move: Move) {
     const { task, status, before, after } = move;
     try {
-      const moved = await call("task.move", { id: task.id, status, before, after });
+      const moved = await call("task.move", { id: task.id, status: status as WorkStatus, before, after });
       if (moved.status !== status)
         report(moved, `#${task.number} is ${labelOf(moved.status)} instead. Open it to see why.`);
       onMoved({ ...move, task: moved, status: moved.status });

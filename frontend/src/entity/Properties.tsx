@@ -53,6 +53,14 @@ export function Properties({ entity }: { entity: Entity }) {
         save={(text) => save({ labels: splitLabels(text) })}
       />
       <TextProperty name="Domain" value={entity.domain} save={(domain) => save({ domain })} />
+      {entity.type === "task" && (
+        <TextProperty
+          name="Tester"
+          placeholder="The default"
+          value={entity.ticket?.tester}
+          save={(tester) => save({ tester })}
+        />
+      )}
       {entity.type !== "initiative" && (
         <Property name="Part of">
           <ParentSelect

@@ -38,6 +38,9 @@ const fieldNames: Record<string, string> = {
   url: "link",
   occurred_at: "date",
   expires_at: "expiry",
+  ticket: "place or details",
+  project: "project settings",
+  version: "roadmap entry",
 };
 
 /** Fields that the hub keeps in step by itself. */

@@ -44,7 +44,11 @@ export function VersionCard({ overview, view, order, beyond, onApprove, onRevoke
       aria-label={name}
     >
       <header className="inline">
-        <h3 className="fixed">{name}</h3>
+        <h3 className="fixed">
+          <Link href={`~${urlWith({ open: milestone.id })}`} title="Open its details">
+            {name}
+          </Link>
+        </h3>
         <span className="clip grow" dir="auto">
           {versionTitle(milestone)}
         </span>

@@ -42,6 +42,9 @@ export function Vision({ overview: { project } }: { overview: Overview }) {
         <Button look="primary" onClick={() => attempt(() => call("vision.start", { id }).then(refresh))}>
           Write a first draft
         </Button>
+        <Button look="ghost" onClick={edit}>
+          Paste in your own
+        </Button>
       </Empty>
     );
   }

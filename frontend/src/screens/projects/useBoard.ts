@@ -3,7 +3,7 @@ import { useMemo, useState } from "react";
 import { call, type Input } from "../../api/client";
 import { liveKey } from "../../api/queries";
 import type { Status } from "../../api/types.gen";
-import { locate, type Move, withMove } from "../../board/moves";
+import { locate, type Move, type WorkStatus, withMove } from "../../board/moves";
 
 export type Filter = Pick<Input<"board.list">, "within" | "assignee">;
 type Pages = Partial<Record<Status, number>>;
@@ -15,7 +15,7 @@ async function readBoard(filter: Filter, pages: Pages, signal: AbortSignal) {
   const { columns, holds } = await call("board.list", { ...filter, limit: pageSize }, signal);
   for (const column of columns) {
     for (let page = 1; page < (pages[column.status] ?? 1) && column.next_cursor; page++) {
-      const [status, cursor] = [column.status as Input<"board.list">["status"], column.next_cursor];
+      const [status, cursor] = [column.status as WorkStatus, column.next_cursor];
       const next = await call("board.list", { ...filter, limit: pageSize, status, cursor }, signal);
       column.items.push(...next.columns.flatMap(({ items }) => items));
       column.next_cursor = next.columns[0]?.next_cursor;
