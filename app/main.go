@@ -79,7 +79,7 @@ is running. With ORGHUB_TOKEN set, they act as that agent.`,
 	}{
 		{"Memory, work and rules:", []*cobra.Command{searchCommand(t), rememberCommand(t), briefCommand(t), showCommand(t), purgeCommand(t), importCommand(t), exportCommand(t), projectCommand(t), taskCommand(t), decisionCommand(t), receiptCommand(t), policyCommand(t)}},
 		{"Runs:", []*cobra.Command{
-			runCommand(t), queueCommand(t), levelCommand(t), batchCommand(t), routineCommand(t), loopCommand(t), sentinelCommand(t), stopCommand(t), resumeCommand(t),
+			runCommand(t), queueCommand(t), levelCommand(t), batchCommand(t), pipelineCommand(t), routineCommand(t), loopCommand(t), sentinelCommand(t), stopCommand(t), resumeCommand(t),
 			budgetCommand(t), runtimeCommand(t), keyCommand(t), repoCommand(t),
 		}},
 		{"OrgX:", []*cobra.Command{loginCommand(t), logoutCommand(t), cloudCommand(t), syncCommand(t), outboxCommand(t)}},

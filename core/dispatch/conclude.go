@@ -286,7 +286,7 @@ func followUp(tx *store.Tx, run *graph.Entity, trigger graph.Trigger, attempt in
 	if err != nil {
 		return err
 	}
-	if pending, err := latestRun(tx.View, task, graph.Queued, graph.Running); pending != nil || err != nil {
+	if pending, err := LatestRun(tx.View, task, graph.Queued, graph.Running); pending != nil || err != nil {
 		return err
 	}
 	job := run.Run

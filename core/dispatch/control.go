@@ -161,7 +161,7 @@ func (s *Service) retry(c *op.Call, tasks []*graph.Entity) (queued int, err erro
 	err = c.Update(func(tx *store.Tx) error {
 		queued = 0
 		for _, seen := range tasks {
-			last, err := latestRun(tx.View, seen)
+			last, err := LatestRun(tx.View, seen)
 			if err != nil {
 				return err
 			}

@@ -125,8 +125,8 @@ func runsQuery(workspace, taskID string, limit int, statuses ...graph.Status) st
 	return store.Query{Workspace: workspace, Parent: taskID, Types: []graph.Type{graph.Run}, Statuses: statuses, Limit: limit}
 }
 
-// latestRun returns a task's newest run in any of the statuses, or nil. It passes over answers to mentions.
-func latestRun(v *store.View, task *graph.Entity, statuses ...graph.Status) (*graph.Entity, error) {
+// LatestRun returns a task's newest run in any of the statuses, or nil. It passes over answers to mentions.
+func LatestRun(v *store.View, task *graph.Entity, statuses ...graph.Status) (*graph.Entity, error) {
 	for run, err := range v.All(runsQuery(task.WorkspaceID, task.ID, 2, statuses...)) {
 		if err != nil || !isReply(run) {
 			return run, err

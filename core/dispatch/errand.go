@@ -79,8 +79,8 @@ func (s *Service) concludeErrand(ctx context.Context, run *graph.Entity, end end
 	return c.Update(func(tx *store.Tx) error { return s.finish(c, tx, run.ID, end, "", failure) })
 }
 
-// latestWork returns the newest run that worked on a task, passing over errands, or nil.
-func latestWork(v *store.View, task *graph.Entity, statuses ...graph.Status) (*graph.Entity, error) {
+// LatestWork returns the newest run that worked on a task, passing over errands, or nil.
+func LatestWork(v *store.View, task *graph.Entity, statuses ...graph.Status) (*graph.Entity, error) {
 	for run, err := range v.All(runsQuery(task.WorkspaceID, task.ID, 0, statuses...)) {
 		if err != nil || run.Run.Errand == "" {
 			return run, err

@@ -156,7 +156,10 @@ func (s *Service) treeOf(v *store.View, task *graph.Entity) (tree worker.Tree, e
 	if repository.Archived {
 		return tree, fmt.Errorf("its %s is archived; restore it, or choose another", repository.Name())
 	}
-	tree.Repository = repository.URL
+	if tree.Repository = repository.URL; task.Flow != nil {
+		tree.Base = task.Flow.Base // so that its pull request holds nothing else
+		return tree, nil
+	}
 	earlier := []string{task.ID}
 	for _, level := range append([]*graph.Entity{task}, p.above...) {
 		earlier = append(earlier, level.DependsOn...)

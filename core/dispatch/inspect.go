@@ -25,7 +25,7 @@ func findRun(c *op.Call, v *store.View, ref string) (*graph.Entity, error) {
 	case e.Type != graph.Task:
 		return nil, fault.Invalid("id", "names a %s; name a run or a task", e.Type)
 	}
-	run, err := latestRun(v, e)
+	run, err := LatestRun(v, e)
 	if err == nil && run == nil {
 		err = fault.New(fault.NotFound, "%s has no run; start one with `orghub run play %d`", e.Name(), e.Number)
 	}

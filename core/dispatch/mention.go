@@ -183,7 +183,7 @@ func isTheirsNow(v *store.View, task, member *graph.Entity) (bool, error) {
 	}
 	held, heldErr := conflictOf(work.CheckNotHeld(v, task))
 	gone, goneErr := isTakenOut(v, task)
-	other, err := latestRun(v, task, graph.Queued, graph.Running)
+	other, err := LatestRun(v, task, graph.Queued, graph.Running)
 	return held == "" && !gone && other == nil, errors.Join(heldErr, goneErr, err)
 }
 
@@ -246,7 +246,7 @@ func askForReply(v *store.View, run, task *graph.Entity) (string, error) {
 		team.Quoted("The task:", task.Title+"\n"+task.Body, maxTaskChars),
 		team.Quoted("Its test plan:", task.Card().TestPlan, maxItemChars), team.Quoted("Its review notes:", notes, maxItemChars),
 	}
-	for _, e := range slices.Backward(comments) {
+	for _, e := range slices.Backward(slices.DeleteFunc(comments, isAside)) {
 		parts = append(parts, team.Quoted(from(e), cmp.Or(e.Body, e.Title), maxItemChars))
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n"), err

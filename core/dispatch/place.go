@@ -88,6 +88,9 @@ func (p *place) domain(run, task *graph.Entity) string {
 }
 
 func (p *place) repository(task *graph.Entity) string {
+	if task.Flow != nil && task.Flow.Base == "" {
+		return "" // until triage has chosen one
+	}
 	return inherited(p, task.RepositoryID, func(e *graph.Entity) string { return e.RepositoryID })
 }
 

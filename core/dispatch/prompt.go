@@ -16,8 +16,11 @@ import (
 	"orghub/core/team"
 )
 
-// KindHandoff marks a comment that leads the task's next prompt, once.
-const KindHandoff = "handoff"
+// The kinds of comment that a prompt treats apart.
+const (
+	KindHandoff = "handoff" // it leads the task's next prompt, once
+	KindAside   = "aside"   // a stranger wrote it, so no prompt holds it
+)
 
 // delivered marks the handoffs that a worker has been given.
 const delivered store.Table[bool] = "delivered-handoff"
@@ -70,7 +73,7 @@ func (s *Service) brief(ctx context.Context, ses *session) (b briefing, err erro
 		if err := lead(v, &b, ses); err != nil {
 			return err
 		}
-		b.prompt += strings.ReplaceAll("\n"+standing.Text, "\n#", "\n##")[1:] + "\n"
+		b.prompt += strings.ReplaceAll("\n"+strings.Replace(standing.Text, memory.RulesHeading, "Developer Notes (MUST FOLLOW)", 1), "\n#", "\n##")[1:] + "\n"
 		return b.addMemory(v, ses.task, slices.DeleteFunc(found.Results, func(r memory.Result) bool { return r.Rule && standing.Holds(r.ID) }))
 	})
 	b.section("How to finish", finish)
@@ -125,6 +128,8 @@ func repositoryOf(ses *session) string {
 	return inherited(ses.place, ses.task.RepositoryID, func(e *graph.Entity) string { return e.RepositoryID })
 }
 
+func isAside(comment *graph.Entity) bool { return comment.Kind == KindAside }
+
 // addHandoffs returns the task's other comments, oldest first.
 func (b *briefing) addHandoffs(v *store.View, task *graph.Entity) (comments []string, err error) {
 	newest, err := v.Newest(store.Query{Workspace: task.WorkspaceID, Parent: task.ID, Types: []graph.Type{graph.Comment}, Limit: 10 * maxPromptItems})
@@ -132,7 +137,7 @@ func (b *briefing) addHandoffs(v *store.View, task *graph.Entity) (comments []st
 		return nil, err
 	}
 	var handoffs []string
-	for _, e := range slices.Backward(newest) {
+	for _, e := range slices.Backward(slices.DeleteFunc(newest, isAside)) {
 		text := team.Quoted(from(e), cmp.Or(e.Body, e.Title), maxItemChars)
 		if e.Kind != KindHandoff {
 			comments = append(comments, text)
@@ -180,7 +185,7 @@ func (b *briefing) addHistory(v *store.View, ses *session, comments []string) er
 		if err != nil {
 			return err
 		}
-		run, err := latestWork(v, dependency, graph.Completed)
+		run, err := LatestWork(v, dependency, graph.Completed)
 		if err != nil {
 			return err
 		}
@@ -216,7 +221,7 @@ func (b *briefing) addMemory(v *store.View, task *graph.Entity, found []memory.R
 		}
 		memories = append(memories, team.Quoted(from(e), text, maxItemChars/2))
 	}
-	b.section("From the company's memory", memories...)
+	b.section("Past Learnings (REFERENCE)", memories...)
 	return nil
 }
 

@@ -273,7 +273,7 @@ func clearQueued(tx *store.Tx, workspace string) error {
 
 // Withdraw cancels the run that is queued for a task, if there is one.
 func Withdraw(tx *store.Tx, task *graph.Entity, why string) error {
-	run, err := latestRun(tx.View, task, graph.Queued)
+	run, err := LatestRun(tx.View, task, graph.Queued)
 	if err != nil || run == nil {
 		return err
 	}

@@ -147,7 +147,7 @@ func (s *Service) Enqueue(c *op.Call, tx *store.Tx, task *graph.Entity, job grap
 	if err := graph.CheckLine("model", wish.Model, graph.MaxName); err != nil {
 		return nil, err
 	}
-	run, err := latestRun(tx.View, task, graph.Queued, graph.Running)
+	run, err := LatestRun(tx.View, task, graph.Queued, graph.Running)
 	if err != nil || run != nil && (run.Status == graph.Running || job.Trigger != graph.ByPlay) {
 		return run, err
 	}

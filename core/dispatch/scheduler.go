@@ -178,7 +178,7 @@ func (k candidate) key() string {
 
 // isNeedless reports whether its queued run has nothing left to do.
 func (k candidate) isNeedless() bool {
-	return k.run != nil && (k.task.Archived || k.task.Status == graph.Cancelled || k.task.Status == graph.Done && !isReply(k.run))
+	return k.run != nil && (k.task.Archived || k.task.Status == graph.Cancelled || k.task.Status == graph.Done && !isReply(k.run) && !k.run.Run.Afterwards)
 }
 
 // elsewhere returns the work, the task itself or above it, that another machine runs.

@@ -182,7 +182,7 @@ func reread(v *store.View, seen candidate) (k candidate, err error) {
 	if isReply(seen.run) {
 		k.run, err = v.Get(seen.run.ID)
 	} else {
-		k.run, err = latestRun(v, k.task, graph.Queued, graph.Running)
+		k.run, err = LatestRun(v, k.task, graph.Queued, graph.Running)
 	}
 	if err != nil {
 		return k, err

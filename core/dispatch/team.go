@@ -166,7 +166,7 @@ func degrade(tx *store.Tx, run *graph.Entity) error {
 	if err != nil {
 		return err
 	}
-	next, err := latestRun(tx.View, task, graph.Queued)
+	next, err := LatestRun(tx.View, task, graph.Queued)
 	if err != nil || next == nil {
 		return err
 	}

@@ -93,7 +93,7 @@ func prepareWorktree(ctx context.Context, tree worker.Tree) error {
 	}
 	attach := []string{"switch", "--quiet", "--no-guess", "--", tree.Branch}
 	if start == "" {
-		if start, err = head(ctx, repository); err != nil {
+		if start, err = startOf(ctx, repository, tree.Base); err != nil {
 			return err
 		}
 		attach = []string{"switch", "--quiet", "--no-track", "--create", tree.Branch}
@@ -108,6 +108,13 @@ func prepareWorktree(ctx context.Context, tree worker.Tree) error {
 		return errors.Join(err, c.erase())
 	}
 	return c.save()
+}
+
+func startOf(ctx context.Context, repository command, base string) (string, error) {
+	if base == "" {
+		return head(ctx, repository)
+	}
+	return repository.output(ctx, "rev-parse", "--verify", originRefs+base+"^{commit}")
 }
 
 func addWorktree(ctx context.Context, repository command, tree worker.Tree, start string) (*checkout, error) {
@@ -130,7 +137,9 @@ func (c *checkout) fill(ctx context.Context, after, attach []string) error {
 		return err
 	}
 	for _, branch := range after {
-		if err := c.merge(ctx, branch); err != nil {
+		if conflicts, err := c.merge(ctx, "refs/heads/"+branch); conflicts != "" {
+			return fmt.Errorf("branch %s, which this task depends on, conflicts with the rest in %s; merge it by hand and retry", branch, conflicts)
+		} else if err != nil {
 			return err
 		}
 	}
@@ -139,19 +148,16 @@ func (c *checkout) fill(ctx context.Context, after, attach []string) error {
 	return c.run(ctx, attach...)
 }
 
-func (c *checkout) merge(ctx context.Context, branch string) error {
-	commit, err := c.resolve(ctx, "refs/heads/"+branch)
+// merge names the files in conflict, if that is why it fails. A ref that does not exist is passed over.
+func (c *checkout) merge(ctx context.Context, ref string) (conflicts string, _ error) {
+	commit, err := c.resolve(ctx, ref)
 	if commit == "" {
-		return err
+		return "", err
 	}
-	failure := c.run(ctx, "merge", "--quiet", "--ff", "--no-edit", "--message=Merge "+branch, commit)
+	failure := c.run(ctx, "merge", "--quiet", "--ff", "--no-edit", "--message=Merge "+strings.SplitN(ref, "/", 3)[2], commit)
 	if failure == nil {
-		return nil
+		return "", nil
 	}
-	conflicts, err := c.output(ctx, "diff-files", "--name-only", "--diff-filter=U")
-	if conflicts == "" {
-		return errors.Join(failure, err)
-	}
-	return fmt.Errorf("branch %s, which this task depends on, conflicts with the rest in %s; merge it by hand and retry",
-		branch, strings.ReplaceAll(conflicts, "\n", ", "))
+	conflicts, err = c.output(ctx, "diff-files", "--name-only", "--diff-filter=U")
+	return strings.ReplaceAll(conflicts, "\n", ", "), errors.Join(failure, err)
 }

@@ -77,6 +77,7 @@ type Entity struct {
 	Version  *Version  `json:"version,omitzero"`
 	Ticket   *Ticket   `json:"ticket,omitzero"`
 	Loop     *Loop     `json:"loop,omitzero"`
+	Flow     *Flow     `json:"flow,omitzero"`
 	Values   []Value   `json:"values,omitempty" jsonschema:"A workspace's. Its body is the mission."`
 
 	LoopSettings *LoopSettings `json:"loop_settings,omitzero" jsonschema:"A workspace's."`
@@ -147,6 +148,7 @@ func (e *Entity) Clone() *Entity {
 	c.Receipt = copyOf(e.Receipt)
 	c.Member = copyOf(e.Member)
 	c.Feedback = copyOf(e.Feedback)
+	c.Flow = copyOf(e.Flow)
 	c.Loop = copyOf(e.Loop)
 	c.LoopSettings = copyOf(e.LoopSettings)
 	if c.Project = copyOf(e.Project); c.Project != nil {

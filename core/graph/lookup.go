@@ -15,15 +15,18 @@ type Lookup string
 
 // The lookups that take no argument.
 const (
-	Leased      Lookup = "leased"      // tasks that someone holds
-	Automated   Lookup = "automated"   // open work whose own level is above manual
-	Looping     Lookup = "looping"     // agents that have a loop
-	Stuck       Lookup = "stuck"       // work that needs a person
-	Escalated   Lookup = "escalated"   // pending decisions that are with an agent
-	AnyFeedback Lookup = "feedback"    // kudos and flags
-	Unconfirmed Lookup = "unconfirmed" // feedback that waits for the owner
-	Rules       Lookup = "rules"       // the owner's notes in force
-	Prominent   Lookup = "prominent"   // notes in force that are pinned or of more than usual importance
+	Leased      Lookup = "leased"       // tasks that someone holds
+	Automated   Lookup = "automated"    // open work whose own level is above manual
+	Looping     Lookup = "looping"      // agents that have a loop
+	Stuck       Lookup = "stuck"        // work that needs a person
+	Escalated   Lookup = "escalated"    // pending decisions that are with an agent
+	AnyFeedback Lookup = "feedback"     // kudos and flags
+	Unconfirmed Lookup = "unconfirmed"  // feedback that waits for the owner
+	InPipeline  Lookup = "in-pipeline"  // tickets and their parts, until their flow is over
+	OpenTickets Lookup = "open-tickets" // the tickets among those
+	PastTickets Lookup = "past-tickets" // tickets whose flow is over
+	Rules       Lookup = "rules"        // the owner's notes in force
+	Prominent   Lookup = "prominent"    // notes in force that are pinned or of more than usual importance
 )
 
 // ByNumber finds the task with that number, archived or not.
@@ -115,6 +118,7 @@ func (e *Entity) Lookups() []Lookup {
 	add(e.SupersededBy != "", SupersededBy(e.SupersededBy))
 	add(e.Lease != nil, Leased)
 	add(e.IsStuck(), Stuck)
+	keys = append(keys, e.Flow.lookups()...)
 	add(e.Type.IsWork() && e.Level.Rank() > Manual.Rank() && !e.Status.Closed(), Automated)
 	if e.Run != nil && e.Run.Slice != "" {
 		keys = append(keys, InSlice(e.Run.Slice))

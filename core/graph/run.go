@@ -7,6 +7,8 @@ type Job struct {
 	Trigger Trigger `json:"trigger"`
 	Slice   string  `json:"slice,omitzero" jsonschema:"The Play that it is part of."`
 	Errand  string  `json:"errand,omitzero" jsonschema:"What it answers about its task instead of doing it, such as review."`
+	// Afterwards is set on an errand that is meant for a task that is done.
+	Afterwards bool `json:"afterwards,omitzero"`
 	Manner
 	Attempt   int       `json:"attempt" jsonschema:"One more than the failures in a row before it."`
 	NotBefore time.Time `json:"not_before,omitzero"`
@@ -51,11 +53,14 @@ const (
 	ByAutopilot Trigger = "autopilot"
 	BySpawn     Trigger = "agent"
 	ByRoutine   Trigger = "routine"
+	ByTicket    Trigger = "ticket"
 	ByComment   Trigger = "comment" // a mention or a handoff
 )
 
 // Enum lists the values a door accepts.
-func (Trigger) Enum() []string { return names(ByPlay, ByAutopilot, BySpawn, ByRoutine, ByComment) }
+func (Trigger) Enum() []string {
+	return names(ByPlay, ByAutopilot, BySpawn, ByRoutine, ByTicket, ByComment)
+}
 
 // A Manner is how one Play differs from the scheduler's settings.
 type Manner struct {

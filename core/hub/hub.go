@@ -26,6 +26,7 @@ import (
 	"orghub/core/health"
 	"orghub/core/judge"
 	"orghub/core/op"
+	"orghub/core/pipeline"
 	"orghub/core/policy"
 	"orghub/core/roadmap/topics"
 	"orghub/core/secret"
@@ -54,6 +55,7 @@ type Options struct {
 
 	Runtimes    map[string]worker.Runtime // nil means the real ones
 	Telegram    topics.Bot                // nil means the real service
+	Services    pipeline.Services         // the real ones unless given
 	PolicyCache string                    // empty means one in the data folder
 	Now         func() time.Time          // nil means the real clock
 }

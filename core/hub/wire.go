@@ -9,6 +9,8 @@ import (
 	"orghub/core/activity"
 	"orghub/core/api"
 	"orghub/core/cloud"
+	"orghub/core/connect/github"
+	"orghub/core/connect/linear"
 	"orghub/core/connect/orgx"
 	"orghub/core/connect/telegram"
 	"orghub/core/decision"
@@ -18,6 +20,7 @@ import (
 	"orghub/core/managed"
 	"orghub/core/memory"
 	"orghub/core/op"
+	"orghub/core/pipeline"
 	"orghub/core/purge"
 	"orghub/core/roadmap"
 	"orghub/core/roadmap/topics"
@@ -71,6 +74,12 @@ func (h *Hub) wire(opts Options) map[string]func(context.Context) error {
 		Store: h.store, Catalog: h.catalog, Team: teams, Work: works, Health: h.health, Ledger: managed.Ledger(h.data.Edits("audit")),
 		Revoke: access.RevokeAgent, Unqueue: dispatch.Unqueue,
 	}
+	if opts.Services.GitHub == nil {
+		opts.Services = pipeline.Services{Linear: linear.Dial, GitHub: github.Dial}
+	}
+	pipelines := pipeline.New(pipeline.Parts{
+		Store: h.store, Catalog: h.catalog, Decisions: decisions, Work: works, Scheduler: scheduler, Keys: keys, Health: h.health, Git: git.Trees{}, Services: opts.Services,
+	})
 	chatter := topics.New(h.store, keys, h.health, cmp.Or[topics.Bot](opts.Telegram, telegram.New()))
 	imports := new(transfer.Meter)
 	usage := telemetry.New(h.store, Version)
@@ -92,13 +101,15 @@ func (h *Hub) wire(opts Options) map[string]func(context.Context) error {
 	decisions.OnResolve(roadmap.KindProposal, roadmaps.Adopt)
 	decisions.OnResolve(roadmap.KindHorizon, roadmaps.MoveHorizon)
 	decisions.OnResolve(roadmap.KindMeasurement, roadmaps.Measure)
+	decisions.OnResolve(pipeline.KindAdmit, pipelines.Admit)
+	decisions.OnResolve(pipeline.KindHalt, pipelines.Resume)
 	decisions.OnResolve(sentinel.Kind, sentinels.Follow)
 	decisions.OnResolve(cloud.KindConflict, clouds.Reconcile)
 
 	for _, feature := range []interface{ Register(*op.Catalog) }{
 		decisions, judges, works, memories, teams, activity.New(h.store, works), scheduler, routines, roadmaps, sentinels, clouds, keys, usage, transfer.New(h.store, works, imports), h.gate,
 		audits, guides, &suite.Service{Ledger: managed.Ledger(h.data.Edits("suite")), Pack: cloud.Skill},
-		chatter, &setup.Service{Data: h.data},
+		pipelines, chatter, &setup.Service{Data: h.data},
 		&purge.Service{Store: h.store, Work: works, Data: h.data, WasLinked: cloud.WasLinked},
 		&orgxplugin.Service{Catalog: h.catalog, Work: works, Cloud: clouds, Keys: keys, Meter: imports},
 		&orgstudio.Service{Catalog: h.catalog, Work: works, Meter: imports},
@@ -117,6 +128,8 @@ func (h *Hub) wire(opts Options) map[string]func(context.Context) error {
 		"team audit":       audits.Watch,
 		"guide writer":     guides.Run,
 		"Telegram poster":  chatter.Run,
+		"pipeline":         pipelines.Step,
+		"ticket poller":    pipelines.Watch,
 		"routine timer":    routines.Run,
 		"project watcher":  roadmaps.Run,
 		"cost sentinel":    sentinels.WatchSpend,

@@ -15,6 +15,9 @@ import (
 	"orghub/core/work"
 )
 
+// RulesHeading leads the rules in a brief.
+const RulesHeading = "The owner's rules: follow them"
+
 const (
 	answersSection = "answers"
 
@@ -49,7 +52,7 @@ func (r *reader) gather(v *store.View) (sections []*section, _ error) {
 		needs op.Scope
 		fill  func(*store.View, *section) error
 	}{
-		{section{name: "rules", heading: "The owner's rules: follow them", share: 35}, op.MemoryRead, r.rules},
+		{section{name: "rules", heading: RulesHeading, share: 35}, op.MemoryRead, r.rules},
 		{section{name: "work", heading: "Your work", share: 12}, op.InitiativesRead, r.work},
 		{section{name: answersSection, heading: "The owner's answers to your questions", share: 15}, op.DecisionsRead, r.answers},
 		{section{name: "decisions", heading: "Decisions in force", share: 18}, op.DecisionsRead, r.decisions},

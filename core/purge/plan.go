@@ -17,7 +17,7 @@ import (
 
 // isCopy reports whether a table's record may quote entities, or what others said.
 func isCopy(table, key string) bool {
-	return slices.Contains([]string{"idempotency", "ruling", "parked", "sentinel", "cloud-mirror", "cloud-outbox", "cloud-parked"}, table) ||
+	return slices.Contains([]string{"idempotency", "ruling", "parked", "sentinel", "pipeline-shares", "cloud-mirror", "cloud-outbox", "cloud-parked"}, table) ||
 		table == "ledger" && strings.HasPrefix(key, "initiative/")
 }
 

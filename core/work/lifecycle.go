@@ -17,6 +17,9 @@ import (
 // move takes work to another status, and does not save it. Every route to a
 // status comes through here, so every route to done passes the same gate.
 func (s *Service) move(c *op.Call, tx *store.Tx, e *graph.Entity, to graph.Status) error {
+	if to == graph.Done && e.Flowing() && c.IsAgent() {
+		to = graph.InReview // it is done when a person merges it
+	}
 	if to == e.Status || to == graph.Blocked {
 		return nil // blocked follows from what the work waits for
 	}

@@ -135,6 +135,8 @@ type Tree struct {
 	// If empty, Dir is a scratch folder with a repository of its own.
 	Repository string
 	Branch     string
+	// Base names a branch of origin from which a new branch starts instead of HEAD.
+	Base string
 	// After names the branches of the task's dependencies. A new branch starts from
 	// the repository's HEAD with those that exist merged in; a conflict is an error.
 	After []string

@@ -136,6 +136,9 @@ type Git interface {
 	CatchUp(ctx context.Context, dir, branch, token string) error
 	// Changes returns a tree's head, and the patch by which it differs from where it left the base.
 	Changes(ctx context.Context, dir, base string) (head, patch string, err error)
+	// Squash makes one commit of a tree's commits that origin lacks, so that what a later
+	// run took out is never pushed. It leaves alone commits that hold a merge.
+	Squash(ctx context.Context, dir, message string) error
 	// Push sends a commit to a branch of origin. It never forces.
 	Push(ctx context.Context, dir, commit, branch, token string) error
 }
