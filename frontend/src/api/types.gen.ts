@@ -174,11 +174,12 @@ export type Entity = {
     previous_hash?: string;
   };
   run?: {
-    trigger: "play" | "autopilot" | "agent" | "routine" | "comment";
+    trigger: "play" | "autopilot" | "agent" | "routine" | "ticket" | "comment";
     /** The Play that it is part of. */
     slice?: string;
     /** What it answers about its task instead of doing it, such as review. */
     errand?: string;
+    afterwards?: boolean;
     /** How many of these runs at once, in place of the limits on lanes and initiatives. */
     concurrency?: number;
     max_attempts?: number;
@@ -357,6 +358,36 @@ export type Entity = {
       enabled: boolean;
       order: number;
     }>;
+  };
+  flow?: {
+    step: "intake" | "triage" | "questions" | "split" | "coding" | "checks" | "review" | "halted" | "ready" | "over";
+    since: string;
+    trigger: "play" | "autopilot" | "agent" | "routine" | "ticket" | "comment";
+    /** Where its ticket is. The ticket's id is in external_ids under this name. */
+    tracker?: "linear" | "github";
+    /** What people call the ticket, such as ENG-12. */
+    identifier?: string;
+    /** It is one repository's share of its parent. */
+    part?: boolean;
+    /** The branch of origin that it starts from and is to be merged into. */
+    base?: string;
+    /** Its branch on origin. */
+    branch?: string;
+    /** The number of its pull request. */
+    pull?: number;
+    pull_url?: string;
+    /** The commit that was pushed last. */
+    head?: string;
+    /** The commit that the reviewer passed. */
+    passed?: string;
+    /** Relaunches for failing checks, since a person last spoke. */
+    fixes?: number;
+    /** Relaunches for a blocking review, since a person last spoke. */
+    cycles?: number;
+    /** The run whose work was pushed last. */
+    run_id?: string;
+    /** Feedback up to this ordinal has been given to a run. */
+    heard?: number;
   };
   /** A workspace's. Its body is the mission. */
   values?: Array<{
@@ -2806,11 +2837,12 @@ export type Operations = {
         previous_hash?: string;
       };
       run?: {
-        trigger: "play" | "autopilot" | "agent" | "routine" | "comment";
+        trigger: "play" | "autopilot" | "agent" | "routine" | "ticket" | "comment";
         /** The Play that it is part of. */
         slice?: string;
         /** What it answers about its task instead of doing it, such as review. */
         errand?: string;
+        afterwards?: boolean;
         /** How many of these runs at once, in place of the limits on lanes and initiatives. */
         concurrency?: number;
         max_attempts?: number;
@@ -2989,6 +3021,36 @@ export type Operations = {
           enabled: boolean;
           order: number;
         }>;
+      };
+      flow?: {
+        step: "intake" | "triage" | "questions" | "split" | "coding" | "checks" | "review" | "halted" | "ready" | "over";
+        since: string;
+        trigger: "play" | "autopilot" | "agent" | "routine" | "ticket" | "comment";
+        /** Where its ticket is. The ticket's id is in external_ids under this name. */
+        tracker?: "linear" | "github";
+        /** What people call the ticket, such as ENG-12. */
+        identifier?: string;
+        /** It is one repository's share of its parent. */
+        part?: boolean;
+        /** The branch of origin that it starts from and is to be merged into. */
+        base?: string;
+        /** Its branch on origin. */
+        branch?: string;
+        /** The number of its pull request. */
+        pull?: number;
+        pull_url?: string;
+        /** The commit that was pushed last. */
+        head?: string;
+        /** The commit that the reviewer passed. */
+        passed?: string;
+        /** Relaunches for failing checks, since a person last spoke. */
+        fixes?: number;
+        /** Relaunches for a blocking review, since a person last spoke. */
+        cycles?: number;
+        /** The run whose work was pushed last. */
+        run_id?: string;
+        /** Feedback up to this ordinal has been given to a run. */
+        heard?: number;
       };
       /** A workspace's. Its body is the mission. */
       values?: Array<{
@@ -3240,6 +3302,192 @@ export type Operations = {
       outcome_id: string;
     };
     output: Entity;
+  };
+  "pipeline.configure": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** Those that the pipeline may push to. */
+      repositories: Array<{
+        id: string;
+        /** owner/name; that of its origin unless given. */
+        github?: string;
+        /** What it is for, which helps triage. */
+        summary?: string;
+      }>;
+      /** The label of tickets to take; hiveclaw unless given. */
+      label?: string;
+      /** Take tickets from Linear. */
+      linear?: boolean;
+      /** Teams' keys; all unless given. */
+      linear_teams?: Array<string>;
+      /** Take issues of those repositories. */
+      github_issues?: boolean;
+      /** Who may start work, answer questions and ask for changes: e-mail addresses on Linear, logins on GitHub. */
+      people?: Array<string>;
+      /** That of new tickets; the level above them unless given. At manual a ticket waits for Play. */
+      level?: Level;
+      /** How the second agent runs. */
+      reviewer?: {
+        tier?: "opus" | "sonnet" | "local";
+        /** claude, codex, openclaw or hermes. */
+        runtime?: string;
+        model?: string;
+        /** It can only lower the budget of a run. */
+        max_cost_usd?: number;
+      };
+      /** How long to wait for a first check; 90 unless given. */
+      checks_grace_seconds?: number;
+    };
+    output: {
+      /** Those that the pipeline may push to. */
+      repositories: Array<{
+        id: string;
+        /** owner/name; that of its origin unless given. */
+        github?: string;
+        /** What it is for, which helps triage. */
+        summary?: string;
+      }>;
+      /** The label of tickets to take; hiveclaw unless given. */
+      label?: string;
+      /** Take tickets from Linear. */
+      linear?: boolean;
+      /** Teams' keys; all unless given. */
+      linear_teams?: Array<string>;
+      /** Take issues of those repositories. */
+      github_issues?: boolean;
+      /** Who may start work, answer questions and ask for changes: e-mail addresses on Linear, logins on GitHub. */
+      people?: Array<string>;
+      /** That of new tickets; the level above them unless given. At manual a ticket waits for Play. */
+      level?: Level;
+      /** How the second agent runs. */
+      reviewer?: {
+        tier?: "opus" | "sonnet" | "local";
+        /** claude, codex, openclaw or hermes. */
+        runtime?: string;
+        model?: string;
+        /** It can only lower the budget of a run. */
+        max_cost_usd?: number;
+      };
+      /** How long to wait for a first check; 90 unless given. */
+      checks_grace_seconds?: number;
+    };
+  };
+  "pipeline.enter": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+    };
+    output: Entity;
+  };
+  "pipeline.list": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** Only the ticket that this task is, or is a part of. */
+      id?: string;
+    };
+    output: {
+      /** It has a repository. */
+      set_up: boolean;
+      items: Array<{
+        task: Entity;
+        /** Its newest. */
+        run?: Entity;
+        /** Its repository, as owner/name. */
+        github?: string;
+        /** What it waits for, in a sentence. */
+        waiting?: string;
+        /** Why its last step failed. That is tried again. */
+        problem?: string;
+        /** One for each repository, if it was split. */
+        parts?: Array<{
+          task: Entity;
+          /** Its newest. */
+          run?: Entity;
+          /** Its repository, as owner/name. */
+          github?: string;
+          /** What it waits for, in a sentence. */
+          waiting?: string;
+          /** Why its last step failed. That is tried again. */
+          problem?: string;
+        }>;
+      }>;
+      /** Older open tickets were left out. */
+      more?: boolean;
+      /** Tickets done in the last 24 hours, among those listed. */
+      finished: number;
+    };
+  };
+  "pipeline.poll": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+    };
+    output: {
+    };
+  };
+  "pipeline.settings": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+    };
+    output: {
+      /** Those that the pipeline may push to. */
+      repositories: Array<{
+        id: string;
+        /** owner/name; that of its origin unless given. */
+        github?: string;
+        /** What it is for, which helps triage. */
+        summary?: string;
+      }>;
+      /** The label of tickets to take; hiveclaw unless given. */
+      label?: string;
+      /** Take tickets from Linear. */
+      linear?: boolean;
+      /** Teams' keys; all unless given. */
+      linear_teams?: Array<string>;
+      /** Take issues of those repositories. */
+      github_issues?: boolean;
+      /** Who may start work, answer questions and ask for changes: e-mail addresses on Linear, logins on GitHub. */
+      people?: Array<string>;
+      /** That of new tickets; the level above them unless given. At manual a ticket waits for Play. */
+      level?: Level;
+      /** How the second agent runs. */
+      reviewer?: {
+        tier?: "opus" | "sonnet" | "local";
+        /** claude, codex, openclaw or hermes. */
+        runtime?: string;
+        model?: string;
+        /** It can only lower the budget of a run. */
+        max_cost_usd?: number;
+      };
+      /** How long to wait for a first check; 90 unless given. */
+      checks_grace_seconds?: number;
+    };
+  };
+  "pipeline.test": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      service?: "linear" | "github";
+      repository?: {
+        id: string;
+        /** owner/name; that of its origin unless given. */
+        github?: string;
+        /** What it is for, which helps triage. */
+        summary?: string;
+      };
+    };
+    output: {
+      /** Whose key it is, as the list of people would name them. */
+      account?: string;
+      github?: string;
+      /** The repository's default branch. */
+      base?: string;
+    };
   };
   "plan.patterns": {
     input: {
