@@ -229,6 +229,9 @@ func (s *Service) state() (State, error) {
 		r.Found, r.Problem = s.locate(b.settings, name)
 		state.Runtimes = append(state.Runtimes, r)
 	}
+	if state.Machine.Load, state.Machine.FreeMiB, err = s.Machine.Load(); err != nil {
+		state.Machine.Problem = err.Error()
+	}
 	return state, nil
 }
 

@@ -217,6 +217,14 @@ type State struct {
 	Runtimes []RuntimeState `json:"runtimes"`
 	Settings Settings       `json:"settings"`
 	Defaults Settings       `json:"defaults"`
+	Machine  MachineState   `json:"machine"`
+}
+
+// A MachineState is what the resource guard sees.
+type MachineState struct {
+	Load    float64 `json:"load" jsonschema:"The last minute's load average for each core."`
+	FreeMiB int64   `json:"free_mib"`
+	Problem string  `json:"problem,omitzero" jsonschema:"Why they cannot be read."`
 }
 
 // A RuntimeState says whether a runtime can be used.

@@ -1,6 +1,7 @@
 // Stands in for Claude Code, printing its events. A word in the task tells it how to behave:
 // [FAIL] fails, [ASK] asks a question, [UNPRICED] gives no price, and [HANG] works until it is stopped.
-import { writeFileSync } from "node:fs";
+// In the pipeline, triage asks two questions if told [ASK-FIRST], and then names two repositories.
+import { appendFileSync, writeFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -27,6 +28,7 @@ print({
 });
 say("Reading the <b>task</b>");
 writeFileSync("greeting.txt", "hello\n");
+if (prompt.includes("keeps its pull request")) appendFileSync("rounds.txt", "Another round\n");
 
 while (told("HANG")) {
   say(`Still working, step ${steps}`);
@@ -40,10 +42,27 @@ const report = told("ASK")
       status: told("FAIL") ? "error" : "completed",
       summary: told("FAIL") ? "The build is broken." : "Wrote the greeting.",
     };
+
+const twoRepositories = ["api", "web"].map((repository) => ({ repository, change: "Round the price" }));
+const twoQuestions = [
+  { question: "Which currency?", category: "scope", options: ["Euros", "Pounds"] },
+  { question: "Rounded how?", category: "design", options: [] },
+];
+const errands = {
+  "Triage this ticket.": told("ASK-FIRST")
+    ? { repositories: twoRepositories, questions: twoQuestions, reasoning: "Both change." }
+    : { repositories: twoRepositories.slice(0, 1), questions: [], reasoning: "It is plain." },
+  "Review another agent's change": {
+    verdict: "pass",
+    summary: "It does what was asked.",
+    findings: [{ severity: "P3", place: "greeting.txt:1", problem: "Could be warmer" }],
+  },
+  "This change has been merged": { learnings: [] },
+};
 print({
   type: "result",
   subtype: "success",
-  structured_output: report,
+  structured_output: Object.entries(errands).find(([words]) => prompt.includes(words))?.[1] ?? report,
   total_cost_usd: told("UNPRICED") ? 0 : 0.42,
   modelUsage: { "claude-sonnet": { inputTokens: 1000, outputTokens: 200 } },
 });

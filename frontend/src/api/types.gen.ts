@@ -1430,6 +1430,13 @@ export type Operations = {
         /** Below this much free memory, no run is added to those under way. */
         min_free_mib: number;
       };
+      machine: {
+        /** The last minute's load average for each core. */
+        load: number;
+        free_mib: number;
+        /** Why they cannot be read. */
+        problem?: string;
+      };
     };
   };
   "dispatch.resume": {
@@ -1545,6 +1552,13 @@ export type Operations = {
         max_load: number;
         /** Below this much free memory, no run is added to those under way. */
         min_free_mib: number;
+      };
+      machine: {
+        /** The last minute's load average for each core. */
+        load: number;
+        free_mib: number;
+        /** Why they cannot be read. */
+        problem?: string;
       };
     };
   };
@@ -1662,6 +1676,13 @@ export type Operations = {
         /** Below this much free memory, no run is added to those under way. */
         min_free_mib: number;
       };
+      machine: {
+        /** The last minute's load average for each core. */
+        load: number;
+        free_mib: number;
+        /** Why they cannot be read. */
+        problem?: string;
+      };
     };
   };
   "dispatch.stop": {
@@ -1777,6 +1798,13 @@ export type Operations = {
         max_load: number;
         /** Below this much free memory, no run is added to those under way. */
         min_free_mib: number;
+      };
+      machine: {
+        /** The last minute's load average for each core. */
+        load: number;
+        free_mib: number;
+        /** Why they cannot be read. */
+        problem?: string;
       };
     };
   };

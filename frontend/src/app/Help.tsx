@@ -35,6 +35,13 @@ const groups: Record<string, Shortcut[]> = {
     ["Edit the vision", "e"],
     ["Previous or next view", "[", "]"],
   ],
+  Pipeline: [
+    ["New ticket", "a"],
+    ["Previous or next stage", "[", "]"],
+    ["Cards or graph", "t"],
+    ["Ask for changes", "f"],
+    ["Look for news now", "u"],
+  ],
   "Next Up": [
     ["Select", "s"],
     ["Pin or unpin", "Shift", "P"],

@@ -7,29 +7,18 @@ import { ConnectionLink } from "../screens/cloud/Indicator";
 import { IconButton } from "../ui/Button";
 import { Select } from "../ui/Select";
 import { showHelp } from "./Help";
-import { screens } from "./screens";
+import { type ScreenEntry, screens } from "./screens";
 import { chooseTheme, type Theme, theme } from "./theme";
 
 export function Sidebar() {
-  const [current] = useLocation();
   return (
     <nav className="sidebar" aria-label="Screens">
       <div className="brand inline">
         <img src={`${import.meta.env.BASE_URL}icon.svg`} alt="" width={20} height={20} />
         <WorkspaceSwitcher />
       </div>
-      {screens.map(({ name, path, icon: Icon, key, Badge }) => (
-        <Link
-          key={path}
-          href={path}
-          className="nav-link inline"
-          title={`${name} (g then ${key})`}
-          aria-current={`${current}/`.startsWith(path) ? "page" : undefined}
-        >
-          <Icon aria-hidden />
-          <span className="nav-name grow">{name}</span>
-          {Badge && <Badge />}
-        </Link>
+      {screens.map((screen) => (
+        <ScreenLink key={screen.path} screen={screen} />
       ))}
       <StopAllButton />
       <div className="sidebar-tools">
@@ -38,6 +27,27 @@ export function Sidebar() {
         <IconButton icon={Keyboard} label="Keyboard shortcuts" shortcut="?" onClick={showHelp} />
       </div>
     </nav>
+  );
+}
+
+const always = () => true;
+
+function ScreenLink({ screen }: { screen: ScreenEntry }) {
+  const { name, path, icon: Icon, key, Badge, useInUse = always } = screen;
+  const [current] = useLocation();
+  const isCurrent = `${current}/`.startsWith(path);
+  if (!useInUse() && !isCurrent) return null;
+  return (
+    <Link
+      href={path}
+      className="nav-link inline"
+      title={`${name} (g then ${key})`}
+      aria-current={isCurrent ? "page" : undefined}
+    >
+      <Icon aria-hidden />
+      <span className="nav-name grow">{name}</span>
+      {Badge && <Badge />}
+    </Link>
   );
 }
 

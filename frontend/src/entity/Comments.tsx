@@ -26,24 +26,38 @@ export function Comments({ context: { entity, attached } }: { context: Context }
     <Section title="Comments">
       <div className="stack">
         {comments.map((comment) => (
-          <article key={comment.id} className="card">
-            <p className="inline">
-              <span className="strong clip">{nameOf(comment.claimed_name ?? comment.author)}</span>
-              {comment.claimed_name && <span className="meta">through {comment.author}</span>}
-              {comment.kind === "handoff" && <span className="tag">Handoff</span>}
-              <Age at={comment.created_at} />
-            </p>
-            <Markdown text={comment.body || comment.title} />
-            {comment.body.endsWith("…") && (
-              <Link className="link" href={`~${urlWith({ open: comment.id })}`}>
-                Read it all
-              </Link>
-            )}
-          </article>
+          <CommentCard key={comment.id} comment={comment} />
         ))}
         {invitesComments && <CommentForm subject={entity} />}
       </div>
     </Section>
+  );
+}
+
+export function CommentCard({ comment }: { comment: Entity }) {
+  return (
+    <article className="card">
+      <p className="inline">
+        <span className="strong clip">{nameOf(comment.claimed_name ?? comment.author)}</span>
+        {comment.claimed_name && <span className="meta">through {comment.author}</span>}
+        {comment.kind === "handoff" && <span className="tag">Handoff</span>}
+        {comment.kind === "change-request" && comment.author_kind !== "agent" && (
+          <span className="tag">Asks for changes</span>
+        )}
+        {comment.kind === "aside" && (
+          <span className="meta warn" title="Its author is not among the pipeline's people">
+            Not given to agents
+          </span>
+        )}
+        <Age at={comment.occurred_at ?? comment.created_at} />
+      </p>
+      <Markdown text={comment.body || comment.title} />
+      {comment.body.endsWith("…") && (
+        <Link className="link" href={`~${urlWith({ open: comment.id })}`}>
+          Read it all
+        </Link>
+      )}
+    </article>
   );
 }
 

@@ -8,8 +8,10 @@ import {
   Pin,
   PinOff,
   Waypoints,
+  Workflow,
   X,
 } from "lucide-react";
+import type { ComponentType } from "react";
 import { Link, useLocation } from "wouter";
 import { call, type Output } from "../api/client";
 import { useLive } from "../api/queries";
@@ -24,7 +26,7 @@ import { Button, IconButton } from "../ui/Button";
 import { copyText } from "../ui/clipboard";
 import { Pending } from "../ui/states";
 import { attempt } from "../ui/toast";
-import { archive, graphPath, projectPath, restore } from "./actions";
+import { archive, graphPath, projectPath, restore, sendThroughPipeline } from "./actions";
 import { Comments } from "./Comments";
 import { Criteria } from "./Criteria";
 import { Answer, DecisionForm } from "./Decision";
@@ -33,7 +35,7 @@ import { Facts } from "./Facts";
 import { History } from "./History";
 import { Holdups } from "./Holdups";
 import { TypeIcon } from "./icons";
-import { isArchivable, isPolicyRecord, isWork, labelOf, titleOf } from "./kinds";
+import { isArchivable, isClosed, isPolicyRecord, isWork, labelOf, titleOf } from "./kinds";
 import { Lineage } from "./Lineage";
 import { Menu, type MenuItem } from "./Menu";
 import { NoteProperties } from "./NoteProperties";
@@ -47,10 +49,15 @@ import { Ticket } from "./Ticket";
 
 export type Context = Output<"entity.context">;
 
-type Props = { id: string; onResolved?: (decision: Entity) => void };
+type Props = {
+  id: string;
+  onResolved?: (decision: Entity) => void;
+  /** Replaces the details of a task that has entered the pipeline. */
+  FlowDetails?: ComponentType<{ context: Context }>;
+};
 
 /** Everything about one entity of any type. */
-export function Pane({ id, onResolved }: Props) {
+export function Pane({ id, onResolved, FlowDetails }: Props) {
   const {
     data: context,
     error,
@@ -73,6 +80,8 @@ export function Pane({ id, onResolved }: Props) {
         >
           {context.entity.type === "run" ? (
             <Inspector run={context.entity} />
+          ) : FlowDetails && context.entity.flow && !context.entity.archived ? (
+            <FlowDetails context={context} />
           ) : (
             <Details context={context} onResolved={onResolved} />
           )}
@@ -86,7 +95,7 @@ export function Pane({ id, onResolved }: Props) {
 
 function Toolbar({ context: { entity, ancestors } }: { context: Context }) {
   const trail = ancestors.filter((ancestor) => ancestor.type !== "workspace");
-  const [, navigate] = useLocation();
+  const [path, navigate] = useLocation();
   const showGraph = () => navigate(graphPath(entity.id));
   useKeys({ v: showGraph });
 
@@ -105,6 +114,19 @@ function Toolbar({ context: { entity, ancestors } }: { context: Context }) {
   } else if (entity.type === "initiative" && !entity.archived) {
     const promote = async () => navigate(projectPath((await call("project.save", { id: entity.id })).id));
     items.push({ icon: FolderKanban, label: "Make it a project", run: () => attempt(promote) });
+  }
+  if (entity.flow && !path.startsWith("/pipeline")) {
+    items.push({
+      icon: Workflow,
+      label: "Show in the pipeline",
+      run: () => navigate(`/pipeline/?open=${entity.id}`),
+    });
+  } else if (entity.type === "task" && !entity.flow && !entity.archived && !isClosed(entity.status)) {
+    items.push({
+      icon: Workflow,
+      label: "Send through the pipeline",
+      run: () => sendThroughPipeline(entity),
+    });
   }
   items.push({ icon: Eraser, label: "Purge…", run: () => purge(entity) });
   return (

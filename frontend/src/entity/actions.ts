@@ -20,6 +20,13 @@ export function restore({ id }: Entity) {
   attempt(() => call("entity.restore", { id }));
 }
 
+export function sendThroughPipeline({ id }: Entity) {
+  attempt(async () => {
+    await call("pipeline.enter", { id });
+    toast("Sent through the pipeline");
+  });
+}
+
 export const graphPath = (id: string) => `/memory/?view=graph&around=${id}`;
 
 export const projectPath = (id: string) => `/projects/?project=${id}`;

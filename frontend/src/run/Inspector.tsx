@@ -61,7 +61,7 @@ export function Inspector({ run: { id, parent_id = "" } }: { run: Entity }) {
         </p>
       )}
       <JobFacts run={run} job={job} />
-      {job.started_at && <Record run={run} />}
+      {job.started_at && <RunRecord run={run} />}
       <div className="inline">
         <span className="faint grow">The policies decide its tier, and whether it may start.</span>
         <WhyButton id={task.id} />
@@ -159,7 +159,7 @@ function JobFacts({ run, job }: { run: Entity; job: Job }) {
 
 const parts = ["log", "prompt", "diff", "checkpoints"].map((value) => ({ value, label: labelOf(value) }));
 
-function Record({ run }: { run: Entity }) {
+export function RunRecord({ run }: { run: Entity }) {
   const [part, setPart] = useState("log");
   return (
     <div className="stack">

@@ -41,5 +41,6 @@ export const triggerNames: Record<Job["trigger"], string> = {
   autopilot: "Autopilot",
   agent: "An agent",
   routine: "A routine",
+  ticket: "A ticket",
   comment: "A mention or a handoff",
 };

@@ -16,8 +16,10 @@ type Props = {
   keyTitle: string;
   /** Whether all but the key has been set. */
   configured: boolean;
+  /** Its test needs nothing but the key. */
+  testsKeyAlone?: boolean;
   /** Calls the service, and says what it reached. */
-  test: () => Promise<string>;
+  test: () => Promise<ReactNode>;
   children: ReactNode;
 };
 
@@ -29,16 +31,18 @@ export function Integration({
   keyName,
   keyTitle,
   configured,
+  testsKeyAlone,
   test,
   children,
 }: Props) {
   const { data: keys, error: unread } = useLive("key.list", {});
   const { submit, busy, error } = useSubmit();
-  const [reached, setReached] = useState("");
+  const [reached, setReached] = useState<ReactNode>("");
   const key = keys?.services.find((service) => service.name === keyName);
   if (!keys || !key) return <Pending error={unread} />;
 
   const on = configured && key.source !== "none";
+  const testable = testsKeyAlone ? key.source !== "none" : on;
   const runTest = () =>
     submit(async () => {
       setReached("");
@@ -52,17 +56,17 @@ export function Integration({
             <Icon aria-hidden />
             <h2>{name}</h2>
             <span className={on ? "meta grow good" : "meta grow"}>{on ? "On" : "Off"}</span>
-            <Button disabled={busy || !on} onClick={runTest}>
+            <Button disabled={busy || !testable} onClick={runTest}>
               {busy ? "Testing…" : "Test"}
             </Button>
           </div>
           <p className="faint">{about}</p>
-          {on && reached && (
+          {testable && reached && (
             <p className="good reason" role="status">
               {reached}
             </p>
           )}
-          {on && error && <Problem message={error} />}
+          {testable && error && <Problem message={error} />}
         </li>
         <li className="stack">
           <KeyLine {...key} title={keyTitle} called={`${name} ${keyTitle.toLowerCase()}`} />
