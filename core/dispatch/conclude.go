@@ -261,6 +261,8 @@ func (s *Service) whatFollows(c *op.Call, tx *store.Tx, run, task *graph.Entity,
 		return afterReply(tx, run, task, end)
 	case run.Status == graph.Completed && job.Errand == "" && job.Trigger != graph.ByPlay && job.Level == graph.Supervised:
 		return s.pauseLane(c, tx, task)
+	case job.Afterwards && run.Status == graph.Interrupted && !end.Halt.AtCap:
+		return followUp(tx, run, job.Trigger, job.Attempt, time.Time{})
 	case run.Status == graph.Completed || task.Status.Closed() || task.Archived:
 		return nil
 	case run.Status == graph.Cancelled:
@@ -290,7 +292,10 @@ func followUp(tx *store.Tx, run *graph.Entity, trigger graph.Trigger, attempt in
 		return err
 	}
 	job := run.Run
-	next := newRun(task, graph.Job{Trigger: trigger, Slice: job.Slice, Errand: job.Errand, Manner: job.Manner, Wanted: job.Wanted, Follows: run.ID, Attempt: attempt, NotBefore: notBefore})
+	next := newRun(task, graph.Job{
+		Trigger: trigger, Slice: job.Slice, Errand: job.Errand, Afterwards: job.Afterwards, Manner: job.Manner, Wanted: job.Wanted,
+		Follows: run.ID, Attempt: attempt, NotBefore: notBefore,
+	})
 	next.Body, next.Domain = run.Body, run.Domain
 	if task.Assignee == "" || job.Errand != "" {
 		next.Assignee = run.Assignee

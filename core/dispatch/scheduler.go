@@ -355,6 +355,8 @@ func (k candidate) unfit() string {
 		return "It waits for its subtasks."
 	case k.run == nil && task.Assignee == graph.TheOwner.Name:
 		return "It is assigned to you."
+	case task.Flowing() && task.Flow.Base == "" && k.job().Errand == "":
+		return "The pipeline starts its work, once it has been triaged."
 	}
 	return ""
 }

@@ -225,6 +225,8 @@ func (ses *session) reasonToHalt(b *board, task *graph.Entity, above []*graph.En
 		return h
 	case b.stopped:
 		return errStopped
+	case task.Status == graph.Done && task.Flowing() && ses.run.Run.Errand != "" && !isReply(ses.run):
+		return halt{As: graph.Cancelled, Reason: "Its task no longer needs it."}
 	case ses.run.Run.Errand != "": // it holds no lease
 	case task.Status == graph.Done || task.Status == graph.InReview:
 		if ses.closedAt = cmp.Or(ses.closedAt, b.now); b.now.Sub(ses.closedAt) > closingGrace {

@@ -24,16 +24,20 @@ func (Trees) Checkpoint(ctx context.Context, dir, label string) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	commit, err := c.commit(ctx, object, c.ref(), "Checkpoint: "+label)
+	commit, err := c.commit(ctx, object, "Checkpoint: "+label, c.ref())
 	if err != nil {
 		return "", err
 	}
 	return commit, c.run(ctx, "update-ref", "--no-deref", c.checkpoints()+commit, commit)
 }
 
-func (c *checkout) commit(ctx context.Context, object, parent, message string) (string, error) {
+func (c *checkout) commit(ctx context.Context, object, message string, parents ...string) (string, error) {
 	message = strings.TrimSpace(strings.ReplaceAll(message, "\x00", "")) + "\n"
-	return c.feed(ctx, message, "commit-tree", "-p", parent, object)
+	args := []string{"commit-tree"}
+	for _, parent := range parents {
+		args = append(args, "-p", parent)
+	}
+	return c.feed(ctx, message, append(args, object)...)
 }
 
 // tip returns the branch's head and its tree object.
@@ -56,7 +60,7 @@ func (Trees) Commit(ctx context.Context, dir, message string) (string, error) {
 	err = c.withIndex(func(ix index) error {
 		object, err := ix.stage(ctx)
 		if err == nil && object != committed {
-			head, err = c.commit(ctx, object, head, message)
+			head, err = c.commit(ctx, object, message, head)
 		}
 		if err != nil {
 			return err

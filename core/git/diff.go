@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strconv"
@@ -66,14 +67,15 @@ func lines(count string) int {
 // valid makes text fit for JSON.
 func valid(text string) string { return strings.ToValidUTF8(text, "?") }
 
-// capped keeps the first maxPatch bytes, and then refuses more.
+// capped keeps the first bytes, and then refuses more.
 type capped struct {
-	text strings.Builder
-	full bool
+	limit int // maxPatch if zero
+	text  strings.Builder
+	full  bool
 }
 
 func (c *capped) Write(p []byte) (int, error) {
-	n := min(len(p), maxPatch-c.text.Len())
+	n := min(len(p), cmp.Or(c.limit, maxPatch)-c.text.Len())
 	c.text.Write(p[:n])
 	if c.full = n < len(p); c.full {
 		return n, errors.New("enough")

@@ -53,6 +53,19 @@ func (Step) Enum() []string {
 // Flowing reports whether a task is still in the pipeline's hands.
 func (e *Entity) Flowing() bool { return e.Flow != nil && e.Flow.Step != Over }
 
+func (e *Entity) validateFlow() error {
+	f := e.Flow
+	if f == nil {
+		return nil
+	}
+	return checkLines([]line{
+		{"flow.identifier", f.Identifier, MaxName},
+		{"flow.base", f.Base, MaxTitle},
+		{"flow.branch", f.Branch, MaxTitle},
+		{"flow.pull_url", f.PullURL, MaxURL},
+	})
+}
+
 func (f *Flow) lookups() []Lookup {
 	switch {
 	case f == nil || f.Part && f.Step == Over:

@@ -56,7 +56,7 @@ func (e *Entity) Validate() error {
 	case len(e.ExternalIDs) > MaxLabels:
 		return tooMany("external_ids", len(e.ExternalIDs), MaxLabels)
 	}
-	for _, check := range []func() error{e.validateLines, e.validateWorkFields, e.validateNoteFields, e.validateTeamFields, e.validateTicket, e.validateLoop, e.validateProject, e.validateVersion, e.validateMetadata, e.validateParts} {
+	for _, check := range []func() error{e.validateLines, e.validateWorkFields, e.validateNoteFields, e.validateTeamFields, e.validateTicket, e.validateLoop, e.validateFlow, e.validateProject, e.validateVersion, e.validateMetadata, e.validateParts} {
 		if err := check(); err != nil {
 			return err
 		}

@@ -1,14 +1,17 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"time"
 
 	"orghub/core/dispatch"
+	"orghub/core/fault"
 	"orghub/core/graph"
 	"orghub/core/op"
+	"orghub/core/pipeline/outside"
 	"orghub/core/store"
 )
 
@@ -75,6 +78,9 @@ func (s *Service) commit(c *op.Call, t turn, change func(*store.Tx) error) error
 	})
 }
 
+// errPaused ends a step that has to wait until something is resumed.
+var errPaused = errors.New("the task is paused")
+
 // advance takes a task's next step, if it has one, and says how soon to look again without a change.
 func (s *Service) advance(ctx context.Context, id string) (again time.Duration, _ error) {
 	t, err := s.Store.Read(func(v *store.View) (turn, error) {
@@ -84,25 +90,53 @@ func (s *Service) advance(ctx context.Context, id string) (again time.Duration, 
 		}
 		return s.look(v, task)
 	})
-	if err != nil || !t.task.Flowing() || t.task.Archived {
+	if err != nil || !t.task.Flowing() || t.task.Archived || t.task.Purged {
 		return 0, err
 	}
-	if t.paused && !t.task.Status.Closed() {
-		return retryPause, nil // the level that is resumed may be far above
+	closed := t.task.Status.Closed()
+	if t.paused && !closed {
+		return 0, errPaused
 	}
 	// The ticket is told first, so that nothing is left untold once the task is over.
 	told := s.tell(ctx, t)
 	c := s.Catalog.AsHub(ctx, t.task.WorkspaceID)
 	switch {
-	case t.task.Status.Closed() && told == nil:
+	case closed && told == nil:
 		err = s.wrapUp(c, t)
-	case !t.task.Status.Closed() && !t.busy():
+	case closed:
+	case t.premature():
+		err = s.takeOver(c, t)
+	case !t.busy():
 		again, err = s.takeStep(c, t)
 	}
-	if errors.Is(err, errOvertaken) || err == nil && told != nil {
-		err = told
+	if hit, ok := errors.AsType[snag](err); ok {
+		again, err = 0, s.haltAt(c, t, hit)
 	}
-	return again, err
+	return again, cmp.Or(err, told)
+}
+
+// premature reports whether a run is queued to work on a ticket that has no repository of its own.
+func (t turn) premature() bool {
+	return t.task.Flow.Base == "" && t.run != nil && t.run.Status == graph.Queued && t.run.Run.Errand == ""
+}
+
+// takeOver withdraws such a run. If it was the owner's Play, the pipeline goes on in its place.
+func (s *Service) takeOver(c *op.Call, t turn) error {
+	return s.commit(c, t, func(tx *store.Tx) error {
+		if err := dispatch.Withdraw(tx, t.task, "The pipeline takes it from here."); err != nil || t.run.Run.Trigger != graph.ByPlay {
+			return err
+		}
+		return s.edit(c, tx, t.task, func(e *graph.Entity) { e.Flow.Trigger, e.Flow.Step = graph.ByPlay, stepToRepeat(e.Flow) })
+	})
+}
+
+func (s *Service) haltAt(c *op.Call, t turn, hit snag) error {
+	return s.commit(c, t, func(tx *store.Tx) error {
+		if err := s.edit(c, tx, t.task, func(e *graph.Entity) { e.Flow.RunID = t.work.ID }); err != nil {
+			return err
+		}
+		return s.halt(c, tx, t, hit.question, hit.why)
+	})
 }
 
 func (s *Service) takeStep(c *op.Call, t turn) (again time.Duration, _ error) {
@@ -133,9 +167,19 @@ func (s *Service) takeStep(c *op.Call, t turn) (again time.Duration, _ error) {
 // followParts gives a ticket the status that its parts add up to. Cancelled is not done,
 // so one with parts of both sorts is left in review for the owner.
 func (s *Service) followParts(c *op.Call, t turn) error {
-	parts, err := s.Store.Read(func(v *store.View) ([]*graph.Entity, error) { return partsOf(v, t.task) })
+	var parts []*graph.Entity
+	var wanted []share
+	err := s.Store.View(func(v *store.View) (err error) {
+		if parts, err = partsOf(v, t.task); err == nil {
+			wanted, _, err = shares.Get(v, t.task.ID)
+		}
+		return err
+	})
 	if err != nil {
 		return err
+	}
+	if parts = slices.DeleteFunc(parts, func(e *graph.Entity) bool { return !e.Flow.Part }); len(parts) < max(len(wanted), 1) {
+		parts = append(parts, &graph.Entity{Status: graph.Cancelled}) // one was archived
 	}
 	all := func(is func(*graph.Entity) bool) bool {
 		return !slices.ContainsFunc(parts, func(e *graph.Entity) bool { return !is(e) })
@@ -167,6 +211,10 @@ func (s *Service) wrapUp(c *op.Call, t turn) error {
 	if t.busy() {
 		return nil // the scheduler is ending that run
 	}
+	merged, err := s.wasMerged(c, t)
+	if err != nil {
+		return err
+	}
 	return s.commit(c, t, func(tx *store.Tx) error {
 		if err := s.withdraw(c, tx, t.task, KindAdmit, KindQuestion, KindHalt); err != nil {
 			return err
@@ -174,11 +222,33 @@ func (s *Service) wrapUp(c *op.Call, t turn) error {
 		if err := s.closeParts(c, tx, t.task); err != nil {
 			return err
 		}
-		if err := s.moveTo(c, tx, t.task, graph.Over); err != nil || t.task.Status != graph.Done || t.task.Flow.Pull == 0 {
+		told.Delete(tx, t.task.ID)
+		shares.Delete(tx, t.task.ID)
+		if err := s.moveTo(c, tx, t.task, graph.Over); err != nil || !merged {
 			return err
 		}
-		return s.send(c, tx, t.task, distil, dispatch.Wish{Agent: "librarian"}, "")
+		err := s.send(c, tx, t.task, distil, dispatch.Wish{Agent: "librarian"}, "")
+		if fault.Is(err, fault.NeedsHuman) {
+			return nil // the owner has stopped its runs
+		}
+		return err
 	})
+}
+
+// wasMerged asks GitHub, as a ticket or a task can be made done before its pull request is.
+func (s *Service) wasMerged(c *op.Call, t turn) (bool, error) {
+	if t.task.Status != graph.Done || t.task.Flow.Pull == 0 {
+		return false, nil
+	}
+	var pull outside.Pull
+	slug, forge, err := s.forgeFor(c, t)
+	if err == nil {
+		pull, err = forge.Pull(c.Ctx, slug, t.task.Flow.Pull)
+	}
+	if fault.Is(err, fault.Conflict) || fault.Is(err, fault.NotFound) {
+		return false, nil // the repository or the key has been taken away
+	}
+	return pull.State == outside.Done, err
 }
 
 // closeParts cancels what is still open of a ticket that has been cancelled.

@@ -1,6 +1,9 @@
 package pipeline
 
 import (
+	"slices"
+	"strings"
+
 	"orghub/core/fault"
 	"orghub/core/graph"
 	"orghub/core/op"
@@ -44,7 +47,7 @@ func (s *Service) enter(c *op.Call, tx *store.Tx, in op.Target) (*graph.Entity, 
 	}
 	err = s.edit(c, tx, task, func(e *graph.Entity) {
 		if e.Flow == nil {
-			e.Flow, e.Status = &graph.Flow{Step: graph.Intake}, graph.Planning
+			e.Flow, e.Status = &graph.Flow{Step: graph.Intake, Tracker: trackerOf(c, t)}, graph.Planning
 		}
 		e.Flow.Trigger, e.Flow.Step = trigger, stepToRepeat(e.Flow)
 	})
@@ -53,6 +56,19 @@ func (s *Service) enter(c *op.Call, tx *store.Tx, in op.Target) (*graph.Entity, 
 	}
 	t.task = task
 	return task, s.launch(c, tx, t, "")
+}
+
+// trackerOf says where an imported task's ticket is. An agent may not point the owner's keys at one.
+func trackerOf(c *op.Call, t turn) string {
+	slug, _, isIssue := strings.Cut(t.task.ExternalIDs[GitHub], "#")
+	switch {
+	case c.IsAgent():
+	case t.settings.Linear && t.task.ExternalIDs[Linear] != "":
+		return Linear
+	case t.settings.GitHubIssues && isIssue && slices.ContainsFunc(t.settings.Repositories, func(r Repository) bool { return r.GitHub == slug }):
+		return GitHub
+	}
+	return ""
 }
 
 // stepToRepeat returns the step that queues the run which a flow is waiting for.
@@ -70,7 +86,11 @@ func stepToRepeat(f *graph.Flow) graph.Step {
 
 // Admit is the step after the owner says whether a stranger's ticket is to be worked on.
 func (s *Service) Admit(c *op.Call, tx *store.Tx, d *graph.Entity) error {
-	return s.edit(c, tx, &graph.Entity{ID: d.ParentID}, func(e *graph.Entity) {
+	task, err := tx.Get(d.ParentID)
+	if err != nil || !task.Flowing() {
+		return err
+	}
+	return s.edit(c, tx, task, func(e *graph.Entity) {
 		if d.Status == graph.Approved {
 			e.Flow.Trigger = graph.ByPlay
 		} else {

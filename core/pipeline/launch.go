@@ -2,7 +2,9 @@ package pipeline
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"regexp"
 	"slices"
 	"strings"
@@ -174,8 +176,12 @@ func (s *Service) heed(c *op.Call, t turn) (heeded bool, _ error) {
 // relaunch has the agent go on with the same branch, after taking in what others pushed to it.
 // It first runs prepare, which may set the flow's counts.
 func (s *Service) relaunch(c *op.Call, t turn, reason string, prepare func(*store.Tx, *graph.Flow) error) error {
-	if err := s.Git.CatchUp(c.Ctx, t.work.Run.Dir, t.task.Flow.Branch, s.Keys.Get(c.Ctx, secret.GitHub)); err != nil {
+	conflicts, err := s.Git.CatchUp(c.Ctx, t.work.Run.Dir, t.task.Flow.Branch, t.task.Flow.Head, s.Keys.Get(c.Ctx, secret.GitHub))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) { // the run makes its tree again
 		return err
+	}
+	if conflicts != "" {
+		reason = paragraphs(reason, toResolve(conflicts))
 	}
 	return s.commit(c, t, func(tx *store.Tx) error {
 		flow := *t.task.Flow
@@ -208,7 +214,7 @@ func (s *Service) halt(c *op.Call, tx *store.Tx, t turn, question, why string) e
 // Resume is the step after the owner says whether a task that was halted goes on.
 func (s *Service) Resume(c *op.Call, tx *store.Tx, d *graph.Entity) error {
 	task, err := tx.Get(d.ParentID)
-	if err != nil || task.Flow.Step != graph.Halted || task.Status.Closed() {
+	if err != nil || !task.Flowing() || task.Flow.Step != graph.Halted || task.Status.Closed() {
 		return err
 	}
 	err = s.edit(c, tx, task, func(e *graph.Entity) {

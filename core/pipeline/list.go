@@ -140,6 +140,8 @@ func (t turn) waiting() string {
 		return "It waits for work that it depends on."
 	case t.unpublished():
 		return "It is being pushed."
+	case step == graph.Split && t.task.Status == graph.InReview:
+		return "It waits for its parts to be merged, or for you to close it if one was dropped."
 	case step == graph.Checks:
 		return "It waits for its checks."
 	case step == graph.Ready:

@@ -61,12 +61,13 @@ type Service struct {
 	configured chan struct{} // wakes the stepper for the first time
 	lookNow    chan struct{} // has the poller look before it is due
 	stepNow    chan struct{} // has the stepper try at once what it meant to try later
-	polling    sync.Mutex    // held through a poll
+
+	polling sync.Mutex // held through a poll
+	read    map[string]reading
 
 	mu       sync.Mutex
 	clients  map[string]keyed  // by service; a client remembers tags and rate limits
 	problems map[string]string // why a task's last step failed, by task
-	read     map[string]reading
 }
 
 // New returns a pipeline, and teaches the scheduler its errands.

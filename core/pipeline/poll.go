@@ -3,6 +3,8 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"log/slog"
+	"maps"
 	"slices"
 	"time"
 
@@ -38,9 +40,12 @@ func (s *Service) Watch(ctx context.Context) error {
 		}
 		var next <-chan time.Time
 		for _, settings := range all {
-			next = time.After(pollTick)
-			// poll has reported its failure as a warning.
-			_ = s.poll(ctx, settings.Workspace, scope{tickets: tick%ticketTicks == 0, pulls: tick%pullTicks == 0})
+			if len(settings.Repositories) > 0 {
+				next = time.After(pollTick)
+			}
+			if err := s.poll(ctx, settings.Workspace, scope{tickets: tick%ticketTicks == 0, pulls: tick%pullTicks == 0}); err != nil {
+				slog.Debug("a poll failed, as the hub's health shows", "error", err)
+			}
 		}
 		select {
 		case <-next:
@@ -53,6 +58,9 @@ func (s *Service) Watch(ctx context.Context) error {
 }
 
 func (s *Service) poll(ctx context.Context, workspace string, what scope) error {
+	if what == (scope{}) {
+		return nil
+	}
 	s.polling.Lock()
 	defer s.polling.Unlock()
 	var settings Settings
@@ -63,17 +71,18 @@ func (s *Service) poll(ctx context.Context, workspace string, what scope) error 
 		}
 		return err
 	})
-	if err != nil {
+	tasks = slices.DeleteFunc(tasks, func(e *graph.Entity) bool { return e.Status.Closed() || e.Purged })
+	p := poller{s, s.asMirror(ctx, workspace), settings, tasks}
+	if err := p.report("its tasks", err); err != nil {
 		return err
 	}
-	tasks = slices.DeleteFunc(tasks, func(e *graph.Entity) bool { return e.Status.Closed() })
-	p := poller{s, s.asMirror(ctx, workspace), settings, tasks}
+	maps.DeleteFunc(s.read, func(_ string, r reading) bool { return time.Since(r.lastSeen) > time.Hour })
 	// Pull requests go first, so that a ticket that a merge closed finds its work merged.
 	if what.pulls {
 		err = p.report("pull requests", p.pollPulls())
 	}
 	if what.tickets {
-		err = errors.Join(err, p.report("Linear", p.pollTickets(Linear)), p.report("GitHub issues", p.pollTickets(GitHub)))
+		err = errors.Join(err, p.report("Linear", p.pollTickets(Linear, settings.Linear)), p.report("GitHub issues", p.pollTickets(GitHub, settings.GitHubIssues)))
 	}
 	return err
 }
@@ -103,28 +112,24 @@ func (p poller) report(what string, err error) error {
 type reading struct {
 	updated   time.Time // by the service's clock
 	firstSeen time.Time // by ours
+	lastSeen  time.Time
 	final     bool
 }
 
 // ifUpdated reads a thing's comments unless they have been read since its last update. GitHub's
 // times are whole seconds, so only a reading that is clear of that second is the last.
-func (s *Service) ifUpdated(key string, updated time.Time, read func() error) error {
-	s.mu.Lock()
-	last := s.read[key]
-	s.mu.Unlock()
+func (p poller) ifUpdated(key string, updated time.Time, read func() error) error {
+	last := p.read[key]
 	if !last.updated.Equal(updated) {
 		last = reading{updated: updated, firstSeen: time.Now()}
 	}
-	if last.final {
-		return nil
+	if last.lastSeen = time.Now(); !last.final {
+		last.final = last.lastSeen.Sub(last.firstSeen) > 2*time.Second
+		if err := read(); err != nil {
+			return err
+		}
 	}
-	last.final = time.Since(last.firstSeen) > 2*time.Second
-	if err := read(); err != nil {
-		return err
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.read[key] = last
+	p.read[key] = last
 	return nil
 }
 

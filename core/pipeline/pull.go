@@ -1,8 +1,12 @@
 package pipeline
 
 import (
+	"bytes"
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 	"time"
@@ -29,17 +33,60 @@ const (
 	KindReview = "review"
 )
 
+// A snag is a failure that trying again would not mend, so the owner is asked.
+type snag struct{ question, why string }
+
+func (s snag) Error() string { return s.why }
+
+// pack makes a tree's unpushed work one commit on top of its branch on origin, if it is fit to be pushed.
+func (s *Service) pack(c *op.Call, t turn, token string) (head string, _ error) {
+	f, dir := t.task.Flow, t.work.Run.Dir
+	conflicts, err := s.Git.CatchUp(c.Ctx, dir, f.Branch, f.Head, token)
+	if err != nil {
+		return "", orGone(err)
+	}
+	const conflicting = "What was pushed to the branch of “%s” conflicts with the agent's work. Have the agent resolve it?"
+	if conflicts != "" {
+		return "", snag{conflicting, toResolve(conflicts)}
+	}
+	added, err := s.Git.Squash(c.Ctx, dir, t.work.Title)
+	switch {
+	case fault.Is(err, fault.TooLarge):
+		return "", snag{"The change for “%s” is too large to be pushed. Have it cut down?", "Take out what was generated or downloaded: " + err.Error()}
+	case err != nil:
+		return "", err
+	case !bytes.Equal(s.Keys.Redact(added), added):
+		return "", snag{
+			"The change for “%s” seems to hold a secret, so it was not pushed. Have it taken out?",
+			"The change adds a key, or text in the shape of one. Take it out, and use an obvious placeholder in tests and examples.",
+		}
+	case bytes.Contains(added, []byte("\n>>>>>>> refs/remotes/origin/"+f.Branch)):
+		return "", snag{conflicting, toResolve("the change")}
+	}
+	head, patch, err := s.Git.Changes(c.Ctx, dir, f.Base)
+	// The same commit would only fail the same checks or review again.
+	unmended := t.unpublished() && head == f.Head && head != f.Passed && f.Fixes+f.Cycles > 0
+	if err == nil && (patch == "" || unmended) {
+		return "", snag{"The run for “%s” changed no file. Try again?", t.work.Run.Result}
+	}
+	return head, err
+}
+
+func toResolve(conflicts string) string {
+	return "Someone else has pushed to the branch. Resolve the conflicts that are marked in " + graph.Clip(conflicts, graph.MaxTitle) + ", keeping what they meant."
+}
+
+// orGone makes a snag of a tree that was removed. A run makes it again.
+func orGone(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return snag{"The worktree of “%s” is gone. Have the agent take it up again?", "Its worktree was removed. See that the work is complete."}
+	}
+	return err
+}
+
 // publish pushes a run's work, and opens its pull request unless the branch has one.
 func (s *Service) publish(c *op.Call, t turn) error {
-	f, dir, token := t.task.Flow, t.work.Run.Dir, s.Keys.Get(c.Ctx, secret.GitHub)
-	giveUp := func(question, why string) error {
-		return s.commit(c, t, func(tx *store.Tx) error {
-			if err := s.edit(c, tx, t.task, func(e *graph.Entity) { e.Flow.RunID = t.work.ID }); err != nil {
-				return err
-			}
-			return s.halt(c, tx, t, question, why)
-		})
-	}
+	f, token := t.task.Flow, s.Keys.Get(c.Ctx, secret.GitHub)
 	slug, forge, err := s.forgeFor(c, t)
 	if err != nil {
 		return err
@@ -52,24 +99,11 @@ func (s *Service) publish(c *op.Call, t turn) error {
 	if pull != nil && pull.State != outside.Open {
 		return s.closeWith(c.Ctx, t.task, pull.State)
 	}
-	if err := s.Git.Squash(c.Ctx, dir, t.work.Title); err != nil {
+	head, err := s.pack(c, t, token)
+	if err != nil || head == f.Head && !t.unpublished() {
 		return err
 	}
-	if err := s.Git.CatchUp(c.Ctx, dir, f.Branch, token); err != nil {
-		return err
-	}
-	head, patch, err := s.Git.Changes(c.Ctx, dir, f.Base)
-	if err != nil {
-		return err
-	}
-	if patch == "" {
-		return giveUp("The run for “%s” changed no file. Try again?", t.work.Run.Result)
-	}
-	if addsSecret(patch, s.Keys.Redact) {
-		return giveUp("The change for “%s” seems to hold a secret, so it was not pushed. Have it taken out?",
-			"The change adds a key, or text in the shape of one. Take it out, and use an obvious placeholder in tests and examples.")
-	}
-	if err := s.Git.Push(c.Ctx, dir, head, f.Branch, token); err != nil {
+	if err := s.Git.Push(c.Ctx, t.work.Run.Dir, head, f.Branch, token); err != nil {
 		return err
 	}
 	if pull == nil {
@@ -97,16 +131,6 @@ func (s *Service) publish(c *op.Call, t turn) error {
 	})
 }
 
-func addsSecret(patch string, redact func([]byte) []byte) bool {
-	var added []byte
-	for line := range strings.Lines(patch) {
-		if text, is := strings.CutPrefix(line, "+"); is {
-			added = append(added, text...)
-		}
-	}
-	return !slices.Equal(redact(added), added)
-}
-
 func (s *Service) forgeFor(c *op.Call, t turn) (slug string, _ outside.Forge, err error) {
 	if slug, err = t.settings.slugOf(t.task.RepositoryID); err != nil {
 		return "", nil, err
@@ -129,11 +153,22 @@ func proposalOf(t turn) outside.Proposal {
 
 // awaitChecks sends a commit to review once its checks have passed, or back to the agent if one failed.
 func (s *Service) awaitChecks(c *op.Call, t turn) (again time.Duration, _ error) {
+	f := t.task.Flow
+	if t.work == nil || t.work.ID != f.RunID || t.work.Status != graph.Completed {
+		// A run was cancelled or rolled back, so a review would not see what was pushed.
+		return 0, s.commit(c, t, func(tx *store.Tx) error { return s.moveTo(c, tx, t.task, graph.Coding) })
+	}
 	slug, forge, err := s.forgeFor(c, t)
 	if err != nil {
 		return 0, err
 	}
-	f := t.task.Flow
+	pull, err := forge.Pull(c.Ctx, slug, f.Pull)
+	if err != nil {
+		return 0, err
+	}
+	if pull.State != outside.Open || pull.Head != f.Head { // a person has been quicker
+		return checksPause, s.publish(c, t)
+	}
 	checks, err := forge.Checks(c.Ctx, slug, f.Head)
 	if err != nil {
 		return 0, err
@@ -153,14 +188,9 @@ func (s *Service) awaitChecks(c *op.Call, t turn) (again time.Duration, _ error)
 	case len(failed) == 0:
 		return 0, s.sendToReview(c, t, checks)
 	}
-
-	var logs []string
-	for _, check := range failed[:min(len(failed), maxLogs)] {
-		log, err := forge.Log(c.Ctx, slug, check)
-		if err != nil && !fault.Is(err, fault.NotFound) && !fault.Is(err, fault.Forbidden) {
-			return 0, err
-		}
-		logs = append(logs, team.Quoted("A check failed, and said:", check.Name+"\n"+lastOf(cmp.Or(log, check.Summary), maxText/maxLogs), maxText))
+	logs, err := logsOf(c.Ctx, forge, slug, failed)
+	if err != nil {
+		return 0, err
 	}
 	if f.Fixes < maxFixes {
 		return 0, s.relaunch(c, t, paragraphs("Your pull request fails its checks. Mend the cause; do not weaken a check.", paragraphs(logs...)), func(tx *store.Tx, f *graph.Flow) error {
@@ -174,6 +204,17 @@ func (s *Service) awaitChecks(c *op.Call, t turn) (again time.Duration, _ error)
 		}
 		return s.halt(c, tx, t, "The checks of “%s” keep failing. Try again?", paragraphs(logs...))
 	})
+}
+
+func logsOf(ctx context.Context, forge outside.Forge, slug string, failed []outside.Check) (logs []string, _ error) {
+	for _, check := range failed[:min(len(failed), maxLogs)] {
+		log, err := forge.Log(ctx, slug, check)
+		if err != nil && !fault.Is(err, fault.NotFound) && !fault.Is(err, fault.Forbidden) {
+			return nil, err
+		}
+		logs = append(logs, team.Quoted("A check failed, and said:", check.Name+"\n"+lastOf(cmp.Or(log, check.Summary), maxText/maxLogs), maxText))
+	}
+	return logs, nil
 }
 
 // lastOf keeps the end of a log, which is where the error is.
@@ -211,7 +252,7 @@ func (s *Service) recordChecks(c *op.Call, tx *store.Tx, task *graph.Entity, che
 func (s *Service) sendToReview(c *op.Call, t turn, checks []outside.Check) error {
 	_, patch, err := s.Git.Changes(c.Ctx, t.work.Run.Dir, t.task.Flow.Base)
 	if err != nil {
-		return err
+		return orGone(err)
 	}
 	return s.commit(c, t, func(tx *store.Tx) error {
 		if err := s.recordChecks(c, tx, t.task, checks); err != nil {

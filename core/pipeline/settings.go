@@ -118,6 +118,7 @@ func (s *Service) configure(c *op.Call, in ConfigureInput) (Settings, error) {
 	})
 	signal(s.configured)
 	signal(s.lookNow)
+	signal(s.stepNow)
 	return saved, err
 }
 
@@ -157,6 +158,7 @@ type Tested struct {
 }
 
 func (s *Service) test(c *op.Call, in TestInput) (out Tested, _ error) {
+	defer signal(s.stepNow) // the owner may just have mended a key
 	if in.Repository == nil {
 		if in.Service == "" {
 			return out, fault.Invalid("service", "or repository must be given")

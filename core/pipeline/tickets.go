@@ -14,24 +14,29 @@ import (
 	"orghub/core/store"
 )
 
-// pollTickets takes in a tracker's new tickets, and follows those that are in the pipeline.
-func (p poller) pollTickets(tracker string) error {
-	within, takes := p.settings.LinearTeams, p.settings.Linear
-	if tracker == GitHub {
-		within, takes = nil, p.settings.GitHubIssues
-		for _, r := range p.settings.Repositories {
-			within = append(within, r.GitHub)
-		}
+// labelled returns a tracker's open tickets with the label. A repository that fails hides no other's.
+func (p poller) labelled(client outside.Tracker, tracker string) (all []outside.Ticket, err error) {
+	if tracker == Linear {
+		return client.Open(p.call.Ctx, p.settings.Label, p.settings.LinearTeams)
 	}
-	if !takes || len(p.settings.Repositories) == 0 {
+	for _, r := range p.settings.Repositories {
+		tickets, openErr := client.Open(p.call.Ctx, p.settings.Label, []string{r.GitHub})
+		all, err = append(all, tickets...), cmp.Or(err, openErr)
+	}
+	return all, err
+}
+
+// pollTickets takes in a tracker's new tickets, and follows those that are in the pipeline.
+func (p poller) pollTickets(tracker string, wanted bool) error {
+	if !wanted || len(p.settings.Repositories) == 0 {
 		return nil
 	}
 	client, err := p.tracker(p.call.Ctx, tracker)
 	if err != nil {
 		return err
 	}
-	tickets, err := client.Open(p.call.Ctx, p.settings.Label, within)
-	if err != nil {
+	tickets, err := p.labelled(client, tracker)
+	if err != nil && len(tickets) == 0 {
 		return err
 	}
 	for _, task := range p.tasks {
@@ -59,7 +64,7 @@ func (p poller) takeTicket(client outside.Tracker, tracker string, ticket outsid
 		return v.First(p.call.Workspace, graph.ByExternalID(tracker, ticket.ID))
 	})
 	switch {
-	case err != nil || task != nil && (!task.Flowing() || task.Archived || task.Status.Closed()):
+	case err != nil || task != nil && (!task.Flowing() || task.Archived || task.Purged || task.Status.Closed()):
 		return err
 	case task != nil && ticket.State != outside.Open:
 		return p.closeWith(p.call.Ctx, task, ticket.State)
@@ -145,6 +150,9 @@ func (p poller) vet(tx *store.Tx, task *graph.Entity, ticket outside.Ticket) err
 // refresh starts triage again if a ticket's words have changed before work began.
 func (p poller) refresh(tx *store.Tx, id string, ticket outside.Ticket) error {
 	task, err := tx.Get(id)
+	if err == nil && !task.Purged && task.Flow.Identifier == "" { // it was imported
+		err = p.edit(p.call, tx, task, func(e *graph.Entity) { e.URL, e.Flow.Identifier = ticket.URL, ticket.Identifier })
+	}
 	title, body := p.wordsOf(ticket)
 	if err != nil || task.Purged || task.Title == title && task.Body == body || !slices.Contains([]graph.Step{graph.Intake, graph.Triage, graph.Questions}, task.Flow.Step) {
 		return err

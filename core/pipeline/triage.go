@@ -10,6 +10,7 @@ import (
 
 	"orghub/core/decision"
 	"orghub/core/dispatch"
+	"orghub/core/fault"
 	"orghub/core/graph"
 	"orghub/core/op"
 	"orghub/core/secret"
@@ -76,6 +77,9 @@ func (s *Service) sendToTriage(c *op.Call, t turn) error {
 	choices, err := s.Store.Read(func(v *store.View) ([]choice, error) { return choicesFor(v, t.settings, t.task) })
 	if err != nil {
 		return err
+	}
+	if len(choices) == 0 {
+		return fault.New(fault.Conflict, "the pipeline has no repository; add one in Settings")
 	}
 	words := slices.DeleteFunc(strings.FieldsFunc(strings.ToLower(t.task.Title+" "+graph.Clip(t.task.Body, 500)), func(r rune) bool { return !unicode.IsLetter(r) }),
 		func(word string) bool { return len(word) < 4 })

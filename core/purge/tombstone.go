@@ -12,7 +12,7 @@ import (
 )
 
 // wordFields are the members of an entity in which a tombstone keeps no words.
-var wordFields = []string{"title", "body", "thread", "labels", "url", "topic", "done_when", "metadata", "decision", "receipt", "run", "ticket", "loop", "project", "version"}
+var wordFields = []string{"title", "body", "thread", "labels", "url", "topic", "done_when", "metadata", "decision", "receipt", "run", "ticket", "loop", "flow", "project", "version"}
 
 // empty takes the words out of an entity and returns them. What is left holds the
 // graph together, and tells an import that it has had this record.
@@ -41,6 +41,10 @@ func empty(e *graph.Entity) (words []string, err error) {
 		for _, section := range l.Sections {
 			words = append(words, section.Content)
 		}
+	}
+	if f := e.Flow; f != nil {
+		words = append(words, f.Identifier, f.PullURL)
+		f.Identifier, f.PullURL = "", ""
 	}
 	words = append(words, emptyRoadmap(e)...)
 	if e.Run != nil {

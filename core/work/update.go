@@ -192,7 +192,7 @@ func (s *Service) Edit(c *op.Call, tx *store.Tx, before, e *graph.Entity) (err e
 
 // editWork adds the rules that only work has: assignment, dependencies and status.
 func (s *Service) editWork(c *op.Call, tx *store.Tx, before, e *graph.Entity) error {
-	if err := cmp.Or(s.checkAssignee(c, tx.View, before.Assignee, e), checkTicket(c, tx, before, e)); err != nil {
+	if err := cmp.Or(s.checkAssignee(c, tx.View, before.Assignee, e), checkTicket(c, tx, before, e), checkFlow(before, e)); err != nil {
 		return err
 	}
 	rewired := ""
@@ -230,6 +230,24 @@ func (s *Service) editWork(c *op.Call, tx *store.Tx, before, e *graph.Entity) er
 		return s.block(c, tx, e, "")
 	}
 	return nil
+}
+
+// checkFlow keeps a task of the pipeline with its ticket and its pull request.
+func checkFlow(before, e *graph.Entity) error {
+	var field string
+	switch f := before.Flow; {
+	case !before.Flowing():
+		return nil
+	case f.Part && e.ParentID != before.ParentID:
+		field = "parent_id"
+	case f.Base != "" && e.RepositoryID != before.RepositoryID:
+		field = "repository_id"
+	case e.ExternalIDs[f.Tracker] != before.ExternalIDs[f.Tracker]:
+		field = "external_ids"
+	default:
+		return nil
+	}
+	return fault.Invalid(field, "cannot change while %s is in the pipeline; cancel it, and add another task", e.Name())
 }
 
 // findRepository turns a caller's reference to a repository into its id.

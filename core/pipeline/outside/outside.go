@@ -131,14 +131,14 @@ type Git interface {
 	Fetch(ctx context.Context, repository, token string) (base string, err error)
 	// Survey returns the names of a branch's files, and the start of those that say most about some words.
 	Survey(ctx context.Context, repository, base string, words []string) (string, error)
-	// CatchUp merges into a tree what others have pushed to its branch on origin. A conflict
-	// is fault.Conflict, and leaves the tree as it was.
-	CatchUp(ctx context.Context, dir, branch, token string) error
+	// CatchUp merges into a tree what others have pushed to its branch on origin. A tree that is still
+	// at the commit pushed just follows them. Files in conflict are committed with git's markers, and named.
+	CatchUp(ctx context.Context, dir, branch, pushed, token string) (conflicts string, err error)
 	// Changes returns a tree's head, and the patch by which it differs from where it left the base.
 	Changes(ctx context.Context, dir, base string) (head, patch string, err error)
-	// Squash makes one commit of a tree's commits that origin lacks, so that what a later
-	// run took out is never pushed. It leaves alone commits that hold a merge.
-	Squash(ctx context.Context, dir, message string) error
+	// Squash makes one commit of a tree's commits that origin lacks, so that what a later run took
+	// out is never pushed, and returns the lines that it adds. Too many are fault.TooLarge.
+	Squash(ctx context.Context, dir, message string) (added []byte, err error)
 	// Push sends a commit to a branch of origin. It never forces.
 	Push(ctx context.Context, dir, commit, branch, token string) error
 }
