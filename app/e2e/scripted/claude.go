@@ -37,13 +37,13 @@ func (m *Model) serveMessages(w http.ResponseWriter, r *http.Request) {
 	}
 	var c conversation
 	for _, message := range request.Messages {
-		if message.Role == "user" {
-			c.prompt += message.Content.text()
-		}
 		for _, b := range message.Content {
 			if b.Type == "tool_result" {
 				c.results = append(c.results, b.Content.text())
 			}
+		}
+		if message.Role == "user" {
+			c.hear(message.Content.text())
 		}
 	}
 

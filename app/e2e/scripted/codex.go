@@ -53,7 +53,7 @@ func (m *Model) serveResponses(w http.ResponseWriter, r *http.Request) {
 		case item.Type == "function_call_output":
 			c.results = append(c.results, item.Output.text())
 		case item.Role == "user":
-			c.prompt += item.Content.text()
+			c.hear(item.Content.text())
 		}
 	}
 

@@ -88,6 +88,14 @@ type conversation struct {
 	results        []string
 }
 
+// hear adds what the user said. A prompt of the hub's begins the script again, as it must in a resumed session.
+func (c *conversation) hear(text string) {
+	if strings.Contains(text, "## How to finish") {
+		c.prompt, c.results = "", nil
+	}
+	c.prompt += text
+}
+
 // next returns the step that follows the conversation, or nil if it has dealt with it.
 // Counting results, not requests, keeps the script in step when a client retries.
 func (m *Model) next(w http.ResponseWriter, r *http.Request, c conversation) Step {

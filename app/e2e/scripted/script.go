@@ -37,5 +37,5 @@ func (Answer) step() {}
 func (Wait) step()   {}
 
 // A Script chooses the steps for a conversation. It is asked again at every turn.
-// prompt is all that the user, as opposed to a tool, has said.
+// prompt is all that the user, as opposed to a tool, has said since the hub last briefed it.
 type Script func(prompt string) []Step
