@@ -46,6 +46,11 @@ type Entry struct {
 	run    func(c *Call, in any) (any, error)
 }
 
+// Refuse makes every call fail with err. Use it before the first call.
+func (e *Entry) Refuse(err error) {
+	e.run = func(*Call, any) (any, error) { return nil, err }
+}
+
 // A Catalog holds the operations. Register them all before the first call.
 type Catalog struct {
 	store   *store.Store
