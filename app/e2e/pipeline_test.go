@@ -74,7 +74,9 @@ func (s *shop) deliver() string {
 	s.await("both pull requests are reviewed", ready)
 	s.killAt("waiting: ready")
 	s.github.Review(webRepository, 1, "ana", "changes_requested", "", githubfake.Note{Place: "page.txt:1", Body: "Use a comma"})
-	s.await("the comment is acted on", func() bool { return s.has(webRepository, s.github.Pulls(webRepository)[0].Head, "comma.txt") && ready() })
+	s.await("the comment is acted on", func() bool {
+		return s.has(webRepository, s.github.Pulls(webRepository)[0].Head, "comma.txt") && ready()
+	})
 
 	s.github.Merge(apiRepository, 1)
 	s.github.Merge(webRepository, 1)
@@ -184,7 +186,9 @@ func (s *shop) outcome(ticketID string) string {
 				learnings = append(learnings, note.Title)
 			}
 		}
-		words := func(args ...string) string { return strings.Join(strings.Fields(s.git(s.origin(part.GitHub), args...)), " ") }
+		words := func(args ...string) string {
+			return strings.Join(strings.Fields(s.git(s.origin(part.GitHub), args...)), " ")
+		}
 		lines = append(lines,
 			fmt.Sprintf("%s: %s, with %s", part.GitHub, part.Task.Status, graph.Count(len(s.github.Pulls(part.GitHub)), "pull request")),
 			"refs: "+words("for-each-ref", "--format=%(refname)"),

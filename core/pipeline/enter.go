@@ -47,7 +47,7 @@ func (s *Service) enter(c *op.Call, tx *store.Tx, in op.Target) (*graph.Entity, 
 	}
 	err = s.edit(c, tx, task, func(e *graph.Entity) {
 		if e.Flow == nil {
-			e.Flow, e.Status = &graph.Flow{Step: graph.Intake, Tracker: trackerOf(c, t)}, graph.Planning
+			e.Flow, e.Status = &graph.Flow{Step: graph.Intake, Tracker: trackerOf(t)}, graph.Planning
 		}
 		e.Flow.Trigger, e.Flow.Step = trigger, stepToRepeat(e.Flow)
 	})
@@ -58,11 +58,10 @@ func (s *Service) enter(c *op.Call, tx *store.Tx, in op.Target) (*graph.Entity, 
 	return task, s.launch(c, tx, t, "")
 }
 
-// trackerOf says where an imported task's ticket is. An agent may not point the owner's keys at one.
-func trackerOf(c *op.Call, t turn) string {
+// trackerOf says where an imported task's ticket is, if the pipeline follows that tracker.
+func trackerOf(t turn) string {
 	slug, _, isIssue := strings.Cut(t.task.ExternalIDs[GitHub], "#")
 	switch {
-	case c.IsAgent():
 	case t.settings.Linear && t.task.ExternalIDs[Linear] != "":
 		return Linear
 	case t.settings.GitHubIssues && isIssue && slices.ContainsFunc(t.settings.Repositories, func(r Repository) bool { return r.GitHub == slug }):

@@ -74,6 +74,9 @@ func named(choices []choice, name string) int {
 func shortName(slug string) string { return slug[strings.LastIndexByte(slug, '/')+1:] }
 
 func (s *Service) sendToTriage(c *op.Call, t turn) error {
+	if f := t.task.Flow; f.Tracker != "" && f.Identifier == "" {
+		signal(s.lookNow) // it was imported, and comments that came after its launch would cost another run
+	}
 	choices, err := s.Store.Read(func(v *store.View) ([]choice, error) { return choicesFor(v, t.settings, t.task) })
 	if err != nil {
 		return err

@@ -242,8 +242,6 @@ func checkFlow(before, e *graph.Entity) error {
 		field = "parent_id"
 	case f.Base != "" && e.RepositoryID != before.RepositoryID:
 		field = "repository_id"
-	case e.ExternalIDs[f.Tracker] != before.ExternalIDs[f.Tracker]:
-		field = "external_ids"
 	default:
 		return nil
 	}
