@@ -11,6 +11,7 @@ import (
 
 	"orghub/core/op"
 	"orghub/core/transfer"
+	"orghub/core/transfer/missioncontrol"
 	"orghub/core/transfer/orgstudio"
 	"orghub/core/transfer/orgxplugin"
 )
@@ -43,6 +44,7 @@ func importCommand(t *terminal) *cobra.Command {
 
 	cmd := group("import", "Bring in what you have written elsewhere", markdown, plugin,
 		importFile(t, &dryRun, "org-studio PATH", "Take in Org Studio's store file or data folder", "~/org-studio/data", orgstudio.Import),
+		importFile(t, &dryRun, "mission-control PATH", "Take in Mission Control's database or its exported knowledge", "~/.openclaw/mission-control/mc.db", missioncontrol.Import),
 		importFile(t, &dryRun, "engram PATH", "Turn engram's export into notes", "engram-export.json", transfer.ImportEngram),
 		importFile(t, &dryRun, "mcp-memory PATH", "Turn the MCP memory server's file into notes", "memory.jsonl", transfer.ImportMCPMemory),
 		importFile(t, &dryRun, "beads PATH", "Turn beads' issues into work", ".beads/issues.jsonl", transfer.ImportBeads))

@@ -44,7 +44,7 @@ repository that the hub knows, it works in that repository's workspace.
 
 "orghub connect" adds it to your MCP clients.`
 	cmd.Flags().StringVar(&relay.As.Agent, "agent", "", "the agent's `name`")
-	cmd.Flags().StringVar(&relay.Profile, "profile", "core", "the set of tools to list: core, read-only, memory, observer, planner, executor, commander, chatgpt or v2")
+	cmd.Flags().StringVar(&relay.Profile, "profile", "core", "the set of tools to list: core, read-only, memory, observer, planner, executor, commander, chatgpt, v2 or mission-control")
 	return cmd
 }
 

@@ -23,6 +23,7 @@ const (
 	OperationsPath = "/orgx/api/v1/"
 	PluginPath     = "/orgx/api/"
 	StudioPath     = "/api/"
+	ControlPath    = "/ext/mission-control/api/"
 	DashboardPath  = "/orgx/live/"
 	HealthPath     = "/healthz"
 	MCPPath        = "/mcp"
@@ -40,6 +41,7 @@ type Options struct {
 	PluginMCP http.Handler
 	Plugin    http.Handler // it asks the gate itself
 	Studio    http.Handler // so does this
+	Control   http.Handler // and this
 	Version   string
 }
 
@@ -53,6 +55,9 @@ func Handler(o Options) http.Handler {
 	mux.Handle("GET /{$}", http.RedirectHandler(DashboardPath, http.StatusFound))
 	mux.Handle("GET "+DashboardPath, dashboard(o.Dashboard))
 	mux.Handle("GET /orgx/live", dashboard(o.Dashboard))
+	for _, path := range []string{"", "/{$}", "/dashboard", "/dashboard/{$}"} {
+		mux.Handle("GET /ext/mission-control"+path, http.RedirectHandler(DashboardPath+"pipeline/", http.StatusFound))
+	}
 	mux.HandleFunc("POST /orgx/session", s.signIn) // its token is the link's code
 	s.routeOAuth(mux)
 
@@ -67,6 +72,7 @@ func Handler(o Options) http.Handler {
 	}
 	mux.Handle(PluginPath, o.Plugin)
 	mux.Handle(StudioPath, o.Studio)
+	mux.Handle(ControlPath, o.Control)
 	unknown := s.guard(func(w http.ResponseWriter, r *http.Request, _ op.Caller) {
 		replyError(w, fault.New(fault.UnknownOperation, "there is no route for %s %.80q; operations are POST %s<name>", r.Method, r.URL.Path, OperationsPath))
 	})

@@ -197,6 +197,9 @@ func (s *Session) Call[In, Out any](o op.Op[In, Out], in In) (Out, error) {
 	return s.catalog.Call(s.Ctx, op.Request{Caller: s.Caller, Key: s.Key, Replayed: &s.Replayed}, o, in)
 }
 
+// Catalog is for a dialect whose tools share their code with its routes.
+func (s *Session) Catalog() *op.Catalog { return s.catalog }
+
 // Link is the dashboard's address for an entity.
 func (s *Session) Link(entityID string) string { return s.catalog.Link(entityID) }
 

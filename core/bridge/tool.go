@@ -4,6 +4,7 @@ import (
 	"encoding/json/jsontext"
 	"fmt"
 	"log/slog"
+	"maps"
 	"net/url"
 	"reflect"
 	"slices"
@@ -30,6 +31,8 @@ type Tool struct {
 	View        string     // the widget that shows its result, if any
 	// OnlyFor picks the callers for whom it is listed, in every profile that writes.
 	OnlyFor func(*Session) (bool, error)
+	// OnFailure gives the members that stand beside a failure's error.
+	OnFailure func(*fault.Error) Reply
 
 	input reflect.Type
 	run   func(*Session, []byte) (Reply, error)
@@ -95,6 +98,9 @@ func (t Tool) call(s *Session, args []byte) (*mcp.CallToolResult, error) {
 		known := fault.From(err)
 		result.IsError, result.Meta = true, s.challenge(known)
 		reply, message = Reply{"error": errorObject(t.Name, known)}, known.Message
+		if t.OnFailure != nil {
+			maps.Copy(reply, t.OnFailure(known))
+		}
 	} else if t.View != "" {
 		result.Meta = mcp.Meta{"orghub/dashboard": s.Link("")} // a widget builds its links from it
 	}

@@ -79,9 +79,20 @@ func Begin(w http.ResponseWriter, status int, contentType string) {
 }
 
 // Reply sends JSON.
-func Reply(w http.ResponseWriter, r *http.Request, status int, fields Object) {
+func Reply(w http.ResponseWriter, r *http.Request, status int, value any) {
 	Begin(w, status, "application/json")
-	if err := json.MarshalWrite(w, fields, op.Lenient, json.Deterministic(true)); err != nil {
+	if err := json.MarshalWrite(w, value, op.Lenient, json.Deterministic(true)); err != nil {
 		slog.Debug("a reply was cut short", "route", r.Pattern, "error", err)
 	}
+}
+
+// Again repeats a read and a write that another's write came between.
+func Again[T any](attempt func() (T, error)) (result T, err error) {
+	for range 10 {
+		result, err = attempt()
+		if known, ok := errors.AsType[*fault.Error](err); !ok || known.Field != "if_revision" {
+			break
+		}
+	}
+	return result, err
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json/jsontext"
-	"errors"
 	"iter"
 	"net/http"
 	"slices"
@@ -158,15 +157,4 @@ func keptChange(was, is *graph.Entity) fields {
 		kept = jsontext.Value("null")
 	}
 	return fields{studio.System: kept}
-}
-
-// again repeats a read and a write that another's write came between.
-func again[T any](attempt func() (T, error)) (result T, err error) {
-	for range 10 {
-		result, err = attempt()
-		if known, ok := errors.AsType[*fault.Error](err); !ok || known.Field != "if_revision" {
-			break
-		}
-	}
-	return result, err
 }

@@ -95,7 +95,7 @@ func addProject(c *call, args struct {
 
 func updateProject(c *call, args change) (object, error) {
 	c.claim(args.By)
-	return c.projectReply(again(func() (*graph.Entity, error) {
+	return c.projectReply(dialect.Again(func() (*graph.Entity, error) {
 		stored, err := c.find(graph.Initiative, "id", args.ID)
 		if err != nil {
 			return nil, err

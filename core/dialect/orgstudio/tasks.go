@@ -205,7 +205,7 @@ func (c *call) linkItem(task *graph.Entity, itemID studio.Text) error {
 	if err := c.addPlace(&place, task); err != nil || place.Version == "" {
 		return err
 	}
-	_, err := again(func() (none roadmap.Changed, _ error) {
+	_, err := dialect.Again(func() (none roadmap.Changed, _ error) {
 		project, err := c.find(graph.Initiative, "projectId", place.ProjectID)
 		if err != nil {
 			return none, err
@@ -226,7 +226,7 @@ func (c *call) linkItem(task *graph.Entity, itemID studio.Text) error {
 
 func updateTask(c *call, args change) (object, error) {
 	c.claim(args.By)
-	return only(again(func() (*graph.Entity, error) {
+	return only(dialect.Again(func() (*graph.Entity, error) {
 		stored, err := c.find(graph.Task, "id", args.ID)
 		if err != nil {
 			return nil, err

@@ -2,7 +2,6 @@ package orgstudio
 
 import (
 	"fmt"
-	"strings"
 
 	"orghub/core/graph"
 	"orghub/core/transfer"
@@ -69,28 +68,5 @@ func (r Report) String() string {
 			added = append(added, graph.Count(n, kind.word))
 		}
 	}
-	if added == nil {
-		added = []string{"nothing"}
-	}
-	lines := []string{fmt.Sprintf("Read %s from %s", graph.Count(r.Files, "file"), r.Path), "Added: " + strings.Join(added, ", ")}
-	if r.Present > 0 {
-		lines = append(lines, "Here already: "+graph.Count(r.Present, "record"))
-	}
-	lines = append(lines, remarkLines("Repaired", r.Repairs)...)
-	lines = append(lines, remarkLines("Skipped", r.Skipped)...)
-	if r.DryRun {
-		lines = append(lines, "This was a dry run: nothing was changed.")
-	}
-	return strings.Join(lines, "\n")
-}
-
-func remarkLines(verb string, remarks []transfer.Remark) (lines []string) {
-	const shown = 100
-	for _, remark := range remarks[:min(len(remarks), shown)] {
-		lines = append(lines, graph.OneLine(fmt.Sprintf("%s %s: %s", verb, remark.Path, remark.Message)))
-	}
-	if more := len(remarks) - shown; more > 0 {
-		lines = append(lines, fmt.Sprintf("…and %d more; --json lists them all", more))
-	}
-	return lines
+	return transfer.Summary(fmt.Sprintf("Read %s from %s", graph.Count(r.Files, "file"), r.Path), added, r.Present, r.Repairs, r.Skipped, r.DryRun)
 }

@@ -15,6 +15,7 @@ import (
 
 	"orghub/core/fault"
 	"orghub/core/secret"
+	"orghub/core/transfer"
 )
 
 const (
@@ -113,25 +114,11 @@ func (t *takeover) readJSON(path string, into any) bool {
 }
 
 func readFile(path string) ([]byte, error) {
-	if _, err := statFile(path, maxFile); err != nil {
+	if _, err := transfer.StatFile(path, maxFile); err != nil {
 		return nil, err
 	}
 	data, err := os.ReadFile(path)
 	return bytes.TrimPrefix(data, []byte("\ufeff")), err
-}
-
-// statFile refuses what would take too long to read, or for ever.
-func statFile(path string, limit int64) (fs.FileInfo, error) {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a plain file")
-	case info.Size() > limit:
-		return nil, fmt.Errorf("it is over the limit of %d MiB", limit>>20)
-	}
-	return info, nil
 }
 
 // decode reads JSON as JavaScript writes it, less any key. Its errors quote nothing of the text.
