@@ -26,6 +26,7 @@ test("the pipeline is set up, and takes a ticket to its merge", async (t) => {
   await t.test("the empty screen leads to Settings, where each part is tested", async () => {
     assert.equal(await sidebarEntry.count(), 0);
     await keyboard.type("gl");
+    await see(page.getByRole("heading", { name: "From a ticket to a reviewed pull request" }));
     await button(page, "Add a repository").click();
 
     const adding = page.getByRole("form", { name: "Add a repository" });
@@ -61,8 +62,8 @@ test("the pipeline is set up, and takes a ticket to its merge", async (t) => {
     await see(box("Telemetry").getByText("0 of 3"));
     await keyboard.press("u");
     await see(button(page, "Intake 1"));
-    await keyboard.press("j");
-    await row(page, "Fix <b>prices</b>").click();
+    await see(row(page, "Fix <b>prices</b>"));
+    await page.getByRole("grid").press("Enter");
     await see(button(details(page), "Play"));
     await keyboard.press("p");
 
@@ -81,7 +82,7 @@ test("the pipeline is set up, and takes a ticket to its merge", async (t) => {
   await t.test("the graph follows each part, and the drawer shows its records", async () => {
     await keyboard.press("t");
     await see(button(page, "Ready 1"));
-    await row(page, /harbour\/api.*2 runs.*After 1 failure.*Up to you/).click();
+    await row(page, /harbour\/api.*2 runs.*1 mended.*Up to you/).click();
     await see(box("Checks").getByText(/The checks of \w+ failed/));
     await see(box("Reviews").getByText("Could be warmer"));
     await box("Runs").getByRole("button", { name: "Coding" }).last().click();
@@ -116,7 +117,7 @@ test("the pipeline is set up, and takes a ticket to its merge", async (t) => {
     await keyboard.type("ta");
     await page.getByLabel("Title").fill("Tidy up [HANG]");
     await keyboard.press("Enter");
-    await see(row(page, /Tidy up.*triager is triaging it/));
+    await see(row(page, /Tidy up.*triager.*is triaging it/));
     await see(box("Telemetry").getByText("1 of 3"));
 
     const { id } = await hub.call("entity.create", { type: "task", title: "Rename it [HANG]" });
@@ -124,5 +125,18 @@ test("the pipeline is set up, and takes a ticket to its merge", async (t) => {
     await button(page, "More actions").click();
     await page.getByRole("menuitem", { name: "Send through the pipeline" }).click();
     await see(row(page, "Rename it"));
+  });
+
+  await t.test("a bad token is named by its test, and the page does not keep it", async () => {
+    // A computer that has a keychain must not be left with it.
+    if (!(await hub.call("key.list", {})).keychain) return;
+    await keyboard.type("gs");
+    await button(page, "Integrations").click();
+    await page.getByLabel("New GitHub token").fill("made-up-for-this-test");
+    await keyboard.press("Enter");
+    await see(box("GitHub").getByText("Held until the hub stops"));
+    await button(box("GitHub"), "Test").click();
+    await see(box("GitHub").getByRole("alert"));
+    assert.doesNotMatch(await page.evaluate(() => JSON.stringify([localStorage, sessionStorage])), /made-up/);
   });
 });

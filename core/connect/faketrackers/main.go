@@ -1,6 +1,6 @@
 // Command faketrackers runs the fake Linear and GitHub for browser tests, over bare
 // repositories given as owner/name=path. It prints their addresses and keys as one
-// line of JSON, and is steered through /fake/. A repository's first commit fails its checks.
+// line of JSON, and is steered through /fake/. The first commit of one named api fails its checks.
 package main
 
 import (
@@ -27,7 +27,7 @@ func main() {
 	forge := github.New(repositories)
 	var firstCommits sync.Map
 	forge.SetChecks(func(repository, commit string) []github.Check {
-		if first, _ := firstCommits.LoadOrStore(repository, commit); first == commit {
+		if first, _ := firstCommits.LoadOrStore(repository, commit); first == commit && strings.HasSuffix(repository, "/api") {
 			return []github.Check{{Name: "test", Result: "failure", Log: "want 199, got 1.99"}}
 		}
 		return []github.Check{{Name: "test", Result: "success"}}

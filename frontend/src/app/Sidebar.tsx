@@ -1,25 +1,40 @@
-import { Keyboard, Monitor, Moon, Sun } from "lucide-react";
+import { Ellipsis, Keyboard, Monitor, Moon, Search, Sun } from "lucide-react";
 import { Link, useLocation } from "wouter";
-import { useLive } from "../api/queries";
-import { switchWorkspace, workspaceId } from "../api/workspace";
+import { paletteKey, useActions } from "../lib/keys";
 import { StopAllButton } from "../run/StopAll";
 import { ConnectionLink } from "../screens/cloud/Indicator";
 import { IconButton } from "../ui/Button";
-import { Select } from "../ui/Select";
+import { showDialog } from "../ui/Dialog";
+import { Keys } from "../ui/Keys";
+import { Chooser } from "../ui/Picker";
 import { showHelp } from "./Help";
+import { showPalette } from "./Palette";
 import { type ScreenEntry, screens } from "./screens";
-import { chooseTheme, type Theme, theme } from "./theme";
+import { chooseTheme, type Theme, theme, themes } from "./theme";
+import { WorkspaceSwitcher } from "./Workspaces";
 
 export function Sidebar() {
+  const [path] = useLocation();
+  const isCurrent = (screen: ScreenEntry) => `${path}/`.startsWith(screen.path);
+  // biome-ignore lint/correctness/useHookAtTopLevel: the list of screens never changes
+  const unused = screens.filter((screen) => screen.useInUse?.() === false && !isCurrent(screen));
   return (
     <nav className="sidebar" aria-label="Screens">
-      <div className="brand inline">
-        <img src={`${import.meta.env.BASE_URL}icon.svg`} alt="" width={20} height={20} />
-        <WorkspaceSwitcher />
-      </div>
-      {screens.map((screen) => (
-        <ScreenLink key={screen.path} screen={screen} />
-      ))}
+      <WorkspaceSwitcher />
+      <button type="button" className="nav-link inline" aria-haspopup="dialog" onClick={showPalette}>
+        <Search aria-hidden />
+        <span className="nav-name grow">Find</span>
+        <span className="nav-name" aria-hidden>
+          <Keys binding={paletteKey} />
+        </span>
+      </button>
+      {screens.map(
+        (screen) =>
+          !unused.includes(screen) && (
+            <ScreenLink key={screen.path} screen={screen} isCurrent={isCurrent(screen)} />
+          ),
+      )}
+      {unused.length > 0 && <More unused={unused} />}
       <StopAllButton />
       <div className="sidebar-tools">
         <ConnectionLink />
@@ -30,13 +45,8 @@ export function Sidebar() {
   );
 }
 
-const always = () => true;
-
-function ScreenLink({ screen }: { screen: ScreenEntry }) {
-  const { name, path, icon: Icon, key, Badge, useInUse = always } = screen;
-  const [current] = useLocation();
-  const isCurrent = `${current}/`.startsWith(path);
-  if (!useInUse() && !isCurrent) return null;
+function ScreenLink({ screen, isCurrent }: { screen: ScreenEntry; isCurrent: boolean }) {
+  const { name, path, icon: Icon, key, Badge } = screen;
   return (
     <Link
       href={path}
@@ -51,18 +61,24 @@ function ScreenLink({ screen }: { screen: ScreenEntry }) {
   );
 }
 
-function WorkspaceSwitcher() {
-  const [path, navigate] = useLocation();
-  const current = workspaceId.useValue();
-  const workspaces = useLive("workspace.list", { limit: 500 }).data?.items ?? [];
-  if (workspaces.length < 2) return <span className="brand-name">orghub</span>;
-
-  function change(id: string) {
-    navigate(path); // The open entity and the filters belong to the workspace being left.
-    switchWorkspace(id);
-  }
-  const choices = workspaces.map(({ id, title }) => ({ value: id, label: title }));
-  return <Select quiet label="Workspace" value={current} choices={choices} onChange={change} />;
+/** Lets a newcomer find the screens that are not in use yet. */
+function More({ unused }: { unused: ScreenEntry[] }) {
+  const [, navigate] = useLocation();
+  const options = unused.map(({ name, path, purpose, icon: Icon, key }) => ({
+    id: path,
+    label: `${name}: ${purpose}`,
+    icon: <Icon />,
+    hint: <Keys binding={`g ${key}`} />,
+    run: () => navigate(path),
+  }));
+  const show = () =>
+    showDialog(<Chooser title="These join the sidebar once you use them" options={options} />);
+  return (
+    <button type="button" className="nav-link inline" aria-haspopup="dialog" onClick={show}>
+      <Ellipsis aria-hidden />
+      <span className="nav-name grow">More</span>
+    </button>
+  );
 }
 
 const themeIcons = { system: Monitor, light: Sun, dark: Moon };
@@ -71,6 +87,15 @@ const nextTheme: Record<Theme, Theme> = { system: "light", light: "dark", dark: 
 function ThemeButton() {
   const current = theme.useValue();
   const next = nextTheme[current];
+  useActions(
+    "Anywhere",
+    themes.map((name) => ({
+      label: `Theme: ${name}`,
+      icon: themeIcons[name],
+      sought: true,
+      run: () => chooseTheme(name),
+    })),
+  );
   return (
     <IconButton
       icon={themeIcons[current]}

@@ -9,14 +9,21 @@ import { useRepositories } from "../../run/queries";
 import { Button, IconButton } from "../../ui/Button";
 import { Field } from "../../ui/Field";
 import { Form } from "../../ui/Form";
-import { Problem } from "../../ui/states";
+import { Pending, Problem } from "../../ui/states";
 import { attempt, toast } from "../../ui/toast";
 import { PipelineForm } from "./PipelineForm";
 import { type Repository, useConfigure } from "./pipelineSettings";
 
 /** The repositories that the pipeline may push to, as items of its card. */
 export function PipelineRepositories({ repositories }: { repositories: Repository[] }) {
-  const folders = useRepositories().data?.items ?? [];
+  const { data, error } = useRepositories();
+  if (!data)
+    return (
+      <li>
+        <Pending error={error} />
+      </li>
+    );
+  const folders = data.items;
   return (
     <>
       {repositories.map((repository) => (

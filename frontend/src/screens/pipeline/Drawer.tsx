@@ -63,7 +63,7 @@ function Summary({ standing }: { standing: Ticket }) {
   return (
     <>
       <div className="card inline">
-        <StepTag task={task} />
+        <StepTag {...standing} />
         <p className={problem ? "grow reason bad" : "grow reason"} dir="auto">
           {newsOf(standing)}
         </p>
@@ -122,7 +122,7 @@ function Parts({ parts }: { parts: Standing[] }) {
       {parts.map((part) => (
         <div key={part.task.id} className="inline">
           <EntityLink entity={{ ...part.task, title: part.github ?? part.task.title }}>
-            <StepTag task={part.task} />
+            <StepTag {...part} />
             <span className={part.problem ? "meta clip bad" : "meta clip"}>{newsOf(part)}</span>
           </EntityLink>
           <PullLink {...part} />

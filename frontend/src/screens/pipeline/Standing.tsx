@@ -3,10 +3,11 @@ import { capitalize } from "../../lib/words";
 import { ExternalLink } from "../../ui/ExternalLink";
 import { type Standing, stepName } from "./stages";
 
-export function StepTag({ task }: Pick<Standing, "task">) {
+export function StepTag({ task, run }: Standing) {
   return (
     <span className="tag step-tag" data-step={task.flow?.step}>
       {stepName(task)}
+      {run?.status === "queued" && !run.run?.afterwards && ", queued"}
     </span>
   );
 }
@@ -34,5 +35,5 @@ export function newsOf({ problem, waiting, run }: Standing) {
   if (problem) return `A step failed, and is tried again: ${problem}`;
   if (waiting) return capitalize(waiting);
   if (run?.status !== "running") return "";
-  return `${run.assignee ?? "An agent"} is ${doings[run.run?.errand ?? ""] ?? "working on"} it.`;
+  return `An agent is ${doings[run.run?.errand ?? ""] ?? "working on"} it.`;
 }

@@ -43,7 +43,7 @@ function Card({ ticket }: { ticket: Ticket }) {
       </div>
       <div className="inline">
         <Progress ticket={ticket} />
-        <StepTag task={lead.task} />
+        <StepTag {...lead} />
         {(parts ?? [ticket]).map((standing) => (
           <PullLink key={standing.task.id} {...standing} />
         ))}
@@ -70,7 +70,7 @@ function Progress({ ticket }: { ticket: Ticket }) {
 function News({ standing, about }: { standing: Standing; about?: string }) {
   const news = newsOf(standing);
   return (
-    <div className={standing.problem ? "inline news bad" : "inline news faint"}>
+    <div className={standing.problem ? "inline grow news bad" : "inline news faint"}>
       {standing.problem && <CircleAlert aria-hidden />}
       <span className="clip" dir="auto" title={news}>
         {news && about ? `${about}: ${news}` : news}
@@ -130,7 +130,7 @@ function Process({ row: { ticket, level, expanded }, onToggle }: { row: TicketRo
       <div className="row-lines">
         <div className="inline strong">
           <EntityName entity={isPart && github ? { ...task, title: github } : task} />
-          <StepTag task={task} />
+          <StepTag {...ticket} />
           {problem && <News standing={ticket} />}
           <span className="trailing">
             <PullLink {...ticket} />

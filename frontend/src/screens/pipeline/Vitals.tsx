@@ -20,7 +20,7 @@ export function Vitals({ finished }: { finished: number }) {
         <Slots {...scheduler} />
         <Vital name="Live agents">{scheduler.stopped ? "Stopped" : scheduler.running}</Vital>
         <Vital name="Done in 24 h">{finished}</Vital>
-        <Vital name="CPU" title={problem ?? "The last minute's load for each core"}>
+        <Vital name="CPU load" title={problem ?? "The last minute's load for each core"}>
           {problem ? "Unknown" : `${Math.round(100 * load)}%`}
         </Vital>
         <Vital name="Memory" title={problem}>

@@ -70,7 +70,7 @@ function verdictOf({ flow, status }: Entity, attached: Entity[], kind: "checks" 
   if (!verification) return { state: "ahead" };
   if (verification === "not_run") return { state: "skipped", detail: "None ran" };
   if (verification !== "passed") return { state: "failed", detail: count(failures, "failure") };
-  return { state: "passed", detail: failures > 0 ? `After ${count(failures, "failure")}` : "" };
+  return { state: "passed", detail: failures > 0 ? `${failures} mended` : "" };
 }
 
 function feedbackOf({ flow, status }: Entity, attached: Entity[]): Outcome {

@@ -38,13 +38,12 @@ export function stageOf({ task, run, parts = [] }: Ticket): Stage {
 /** A task's step in a word, which says how it ended once it has. */
 export const stepName = ({ status, flow }: Entity) => labelOf(isClosed(status) || !flow ? status : flow.step);
 
-/** The part that speaks for a split ticket: one in trouble, or else the slowest. */
+/** Who speaks for a split ticket: whichever is in trouble, or else its slowest part. */
 export function leadOf(ticket: Ticket): Standing {
   const open = ticket.parts?.filter(({ task }) => !isClosed(task.status)) ?? [];
-  if (ticket.problem || ticket.waiting) return ticket;
   return (
-    open.find(({ problem }) => problem) ??
-    open.find(({ task }) => task.waits?.some(({ stuck }) => stuck)) ??
+    [ticket, ...open].find(({ problem }) => problem) ??
+    [ticket, ...open].find(({ task }) => task.waits?.some(({ stuck }) => stuck)) ??
     open.find((part) => stageOf(part) === stageOf(ticket)) ??
     ticket
   );
