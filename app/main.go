@@ -77,14 +77,14 @@ is running. With ORGHUB_TOKEN set, they act as that agent.`,
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Memory, work and rules:", []*cobra.Command{searchCommand(t), rememberCommand(t), briefCommand(t), showCommand(t), purgeCommand(t), importCommand(t), exportCommand(t), projectCommand(t), taskCommand(t), decisionCommand(t), receiptCommand(t), policyCommand(t)}},
+		{"Memory, work and rules:", []*cobra.Command{searchCommand(t), rememberCommand(t), knowledgeCommand(t), briefCommand(t), showCommand(t), purgeCommand(t), importCommand(t), exportCommand(t), projectCommand(t), taskCommand(t), decisionCommand(t), receiptCommand(t), policyCommand(t)}},
 		{"Runs:", []*cobra.Command{
 			runCommand(t), queueCommand(t), levelCommand(t), batchCommand(t), pipelineCommand(t), routineCommand(t), loopCommand(t), sentinelCommand(t), stopCommand(t), resumeCommand(t),
 			budgetCommand(t), runtimeCommand(t), keyCommand(t), repoCommand(t),
 		}},
 		{"OrgX:", []*cobra.Command{loginCommand(t), logoutCommand(t), cloudCommand(t), syncCommand(t), outboxCommand(t)}},
 		{"Agents and scripts:", []*cobra.Command{teamCommand(t), connectCommand(t), disconnectCommand(t), mcpCommand(t), hookCommand(t), tokenCommand(t), callCommand(t), openAPICommand(t)}},
-		{"The hub:", []*cobra.Command{serveCommand(t), openCommand(t), statusCommand(t), doctorCommand(t), telemetryCommand(t), selftestCommand(t), shutdownCommand(t)}},
+		{"The hub:", []*cobra.Command{windowCommand(t), autostartCommand(t), serveCommand(t), openCommand(t), demoCommand(t), statusCommand(t), doctorCommand(t), telemetryCommand(t), selftestCommand(t), shutdownCommand(t)}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {

@@ -18,6 +18,7 @@ import (
 	"orghub/core/api"
 	"orghub/core/bridge"
 	"orghub/core/client"
+	"orghub/core/dialect/missioncontrol"
 	"orghub/core/dialect/orgstudio"
 	"orghub/core/dialect/orgx"
 	"orghub/core/dialect/orgx/plugin"
@@ -58,6 +59,9 @@ type Options struct {
 	Services    pipeline.Services         // the real ones unless given
 	PolicyCache string                    // empty means one in the data folder
 	Now         func() time.Time          // nil means the real clock
+
+	// Demo, if set, seals the hub off from all that lies outside its data folder.
+	Demo *Demo
 }
 
 // A Hub is a running orghub.
@@ -66,6 +70,7 @@ type Hub struct {
 	StudioURL string // empty without Options.StudioListen
 
 	data     settings.DataDir
+	demo     bool
 	store    *store.Store
 	health   *health.Tracker
 	policies *policy.Host
@@ -84,7 +89,7 @@ type Hub struct {
 // Start opens the data folder and serves it. It fails with store.ErrLocked if
 // another hub has the folder. Once it returns, hub.json is written.
 func Start(ctx context.Context, opts Options) (_ *Hub, err error) {
-	h := &Hub{data: opts.Data, health: new(health.Tracker)}
+	h := &Hub{data: opts.Data, demo: opts.Demo != nil, health: new(health.Tracker)}
 	h.life, h.stop = context.WithCancel(ctx)
 	defer func() {
 		if err != nil {
@@ -206,13 +211,14 @@ func (h *Hub) run(name string, work func(context.Context) error) {
 }
 
 func (h *Hub) serve(listener net.Listener) *http.Server {
-	hosted := plugin.WithSignal(orgx.Dialect())
+	hosted := missioncontrol.WithTools(plugin.WithSignal(orgx.Dialect()))
 	hosted.Widget = frontend.Widget
 	server := &http.Server{
 		Handler: api.Handler(api.Options{
 			Catalog: h.catalog, Gate: h.gate, Dashboard: frontend.Files(), Plugin: h.pluginRoutes(), Version: Version,
 			MCP: bridge.Handler(h.catalog, hosted, Version), SSE: bridge.SSEHandler(h.catalog, hosted, Version),
 			Studio:    orgstudio.Handler(h.catalog, h.gate),
+			Control:   missioncontrol.Handler(h.catalog, h.gate),
 			PluginMCP: bridge.PlainHandler(h.catalog, plugin.Dialect(), Version),
 		}),
 		ReadHeaderTimeout: 10 * time.Second,

@@ -22,10 +22,11 @@ type Report struct {
 	Workspace *graph.Entity    `json:"workspace"`
 	Seq       uint64           `json:"seq" jsonschema:"The latest change; pass it to change.wait."`
 	Warnings  []health.Warning `json:"warnings" jsonschema:"Only the owner is told."`
+	Demo      bool             `json:"demo,omitzero" jsonschema:"The hub is a throwaway one, whose runs are scripted."`
 }
 
 func (h *Hub) status(c *op.Call, v *store.View, _ op.InWorkspace) (r Report, err error) {
-	r = Report{Version: Version, Caller: c.Caller, Seq: h.store.Seq()}
+	r = Report{Version: Version, Caller: c.Caller, Seq: h.store.Seq(), Demo: h.demo}
 	if r.Workspace, err = v.Get(c.Workspace); err != nil || !c.IsOwner() {
 		return r, err
 	}

@@ -14,7 +14,9 @@ import (
 	"orghub/core/connect/orgx"
 	"orghub/core/connect/telegram"
 	"orghub/core/decision"
+	"orghub/core/desktop"
 	"orghub/core/dispatch"
+	"orghub/core/dispatch/worker"
 	"orghub/core/git"
 	"orghub/core/judge"
 	"orghub/core/managed"
@@ -35,6 +37,7 @@ import (
 	"orghub/core/team/suite"
 	"orghub/core/telemetry"
 	"orghub/core/transfer"
+	"orghub/core/transfer/missioncontrol"
 	"orghub/core/transfer/orgstudio"
 	"orghub/core/transfer/orgxplugin"
 	"orghub/core/work"
@@ -52,7 +55,10 @@ func (h *Hub) wire(opts Options) map[string]func(context.Context) error {
 
 	keys, runtimes := h.keys, opts.Runtimes
 	jobs := map[string]func(context.Context) error{}
-	if runtimes == nil {
+	trees, machine := worker.Trees(git.Trees{}), all.Machine(keys)
+	if opts.Demo != nil {
+		runtimes, trees, machine = opts.Demo.Runtimes, opts.Demo.Trees, opts.Demo.Machine
+	} else if runtimes == nil {
 		runtimes = all.Runtimes(keys)
 		jobs["gateway watchdog"] = h.watchGateway // a hub with stand-ins leaves the real gateway alone
 	}
@@ -63,7 +69,7 @@ func (h *Hub) wire(opts Options) map[string]func(context.Context) error {
 	})
 	scheduler := dispatch.New(dispatch.Parts{
 		Store: h.store, Catalog: h.catalog, Decisions: decisions, Judge: judges, Work: works,
-		Door: h.gate, Runtimes: runtimes, Trees: git.Trees{}, Machine: all.Machine(keys), Data: h.data, MCPURL: h.Address.URL + api.MCPPath,
+		Door: h.gate, Runtimes: runtimes, Trees: trees, Machine: machine, Data: h.data, MCPURL: h.Address.URL + api.MCPPath,
 		CloudVerdict: asFact(clouds.Verdict), CloudSkill: cloud.Skill,
 	})
 	routines := routine.New(h.store, h.catalog, works, scheduler)
@@ -109,9 +115,10 @@ func (h *Hub) wire(opts Options) map[string]func(context.Context) error {
 	for _, feature := range []interface{ Register(*op.Catalog) }{
 		decisions, judges, works, memories, teams, activity.New(h.store, works), scheduler, routines, roadmaps, sentinels, clouds, keys, usage, transfer.New(h.store, works, imports), h.gate,
 		audits, guides, &suite.Service{Ledger: managed.Ledger(h.data.Edits("suite")), Pack: cloud.Skill},
-		pipelines, chatter, &setup.Service{Data: h.data},
+		pipelines, chatter, &setup.Service{Data: h.data}, desktop.New(h.store, h.data),
 		&purge.Service{Store: h.store, Work: works, Data: h.data, WasLinked: cloud.WasLinked},
 		&orgxplugin.Service{Catalog: h.catalog, Work: works, Cloud: clouds, Keys: keys, Meter: imports},
+		&missioncontrol.Service{Catalog: h.catalog, Work: works, Decisions: decisions, Meter: imports},
 		&orgstudio.Service{Catalog: h.catalog, Work: works, Meter: imports},
 	} {
 		feature.Register(h.catalog)
@@ -139,6 +146,9 @@ func (h *Hub) wire(opts Options) map[string]func(context.Context) error {
 		"policy log":       func(ctx context.Context) error { return judges.LogModules(ctx, h.modulesChanged) },
 		"archiver":         func(ctx context.Context) error { return h.store.Follow(ctx, works.Cascade()) },
 	})
+	if opts.Demo != nil {
+		seal(h.catalog, jobs)
+	}
 	return jobs
 }
 

@@ -6,6 +6,7 @@ import { capitalize } from "../lib/words";
 import { StoppedBanner } from "../run/StopAll";
 import { RequestsBanner } from "../screens/access/RequestsBanner";
 import { ConnectionBanner } from "../screens/cloud/Indicator";
+import { DemoBanner } from "./DemoBanner";
 
 /** Trouble with the hub itself, shown above every screen. */
 export function Banners() {
@@ -27,6 +28,7 @@ export function Banners() {
           </span>
         </p>
       )}
+      <DemoBanner />
       <StoppedBanner />
       <ConnectionBanner />
       <RequestsBanner />

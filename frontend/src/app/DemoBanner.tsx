@@ -1,0 +1,16 @@
+import { FlaskConical } from "lucide-react";
+import { useLive } from "../api/queries";
+
+/** Marks every screen of `orghub demo`. */
+export function DemoBanner() {
+  if (!useLive("hub.status", {}).data?.demo) return null;
+  return (
+    <p className="banner inline">
+      <FlaskConical aria-hidden />
+      <span>
+        <span className="strong">Demo.</span> The company is fictional, its runs are scripted and its costs are
+        pretend. Try anything: nothing is kept.
+      </span>
+    </p>
+  );
+}
