@@ -59,7 +59,7 @@ func TestALiveDatabaseMovesIn(t *testing.T) {
 	}...)
 
 	u.Workspace = u.List(work.ListInput{Type: graph.Workspace})[0].ID
-	u.Must(pipeline.Configure, pipeline.ConfigureInput{InWorkspace: u.In(), Repositories: []pipeline.Repository{{ID: repository(u).ID, GitHub: "bakery/routes-api"}}})
+	u.Must(pipeline.Configure, pipeline.ConfigureInput{InWorkspace: u.In(), Linear: true, Repositories: []pipeline.Repository{{ID: repository(u).ID, GitHub: "bakery/routes-api"}}})
 	linked := u.Must(work.Locate, work.LocateInput{InWorkspace: u.In(), System: pipeline.Linear, ExternalID: "e0c4a7b1-40aa-4d01-9a10-000000000044"})
 	if task := u.Must(pipeline.Enter, u.At(linked.ID)); task.Flow.Tracker != pipeline.Linear || mc.ID(task) != rounding {
 		t.Errorf("%s entered with the flow %+v; want it linked to its ticket", task.Name(), task.Flow)

@@ -13,6 +13,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"orghub/core/bridge"
+	"orghub/core/dialect/missioncontrol"
 	"orghub/core/dialect/orgx"
 	"orghub/core/dialect/orgx/plugin"
 )
@@ -27,7 +28,7 @@ const (
 func TestTheReferenceIsCurrent(t *testing.T) {
 	var doc strings.Builder
 	fmt.Fprintf(&doc, "# Tool reference\n\nGenerated from the code by `%s`. [Interfaces](interfaces.md#mcp) says how to connect. Arguments in bold are required.\n", regenerate)
-	describe(&doc, "Hosted tools", "At `/mcp?profile=NAME`, `/sse?profile=NAME` and `orghub mcp --profile NAME`.", "Profile", orgx.Dialect(), bridge.ReadOnlyProfile)
+	describe(&doc, "Hosted tools", "At `/mcp?profile=NAME`, `/sse?profile=NAME` and `orghub mcp --profile NAME`.", "Profile", missioncontrol.WithTools(orgx.Dialect()), bridge.ReadOnlyProfile)
 	describe(&doc, "The plugin's tools", "At `/orgx/mcp`, or one domain's at `/orgx/mcp/DOMAIN`.", "Domain", plugin.Dialect())
 	if *update {
 		if err := os.WriteFile(referencePath, []byte(doc.String()), 0o600); err != nil {

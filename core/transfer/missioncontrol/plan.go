@@ -3,6 +3,7 @@ package missioncontrol
 import (
 	"cmp"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -217,6 +218,9 @@ func (im *importer) planKnowledge() error {
 		}
 		seen[id], row = true, row.With(Row{"id": id})
 		at, err := Where{Scope: row.Text("scope")}.parse()
+		if row.Line("text", 1) == "" {
+			err = errors.New("it has no text")
+		}
 		if err != nil {
 			im.skip(nameOf("note", row), err.Error())
 			continue
@@ -244,8 +248,12 @@ func (im *importer) planNote(row Row, at scope, repository string) error {
 		Metadata:   row.Without("id", "text", "category", "importance", "timestamp").Metadata(),
 	}
 	kind := "learning"
-	if row.Text("source") == "human" {
+	switch source := strings.ToLower(row.Line("source", 40)); source {
+	case "human":
 		kind, note.Author, note.AuthorKind, note.Source = "developer note", graph.TheOwner.Name, graph.ByOwner, ""
+	case "", "auto", "agent":
+	default:
+		im.repair(nameOf("note", row), "its source is %q and not human, so it is reference and no rule", source)
 	}
 	row["created_at"] = Stamp(row.Time("timestamp"))
 	p, err := im.take(kind, row, &piece{Entity: note, workspace: im.home, scope: at})
