@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/http/httputil"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -14,6 +13,7 @@ import (
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
+	"orghub/app/window"
 	"orghub/core/access"
 	"orghub/core/client"
 	"orghub/core/hub"
@@ -73,7 +73,11 @@ func serveCommand(t *terminal) *cobra.Command {
 }
 
 // openDashboard is orghub with no command. It runs the hub inside itself unless one is running.
-func openDashboard(ctx context.Context, t *terminal, flags serveFlags) (err error) {
+func openDashboard(ctx context.Context, t *terminal, flags serveFlags) error {
+	return launch(ctx, t, flags, window.Options{})
+}
+
+func launch(ctx context.Context, t *terminal, flags serveFlags, opts window.Options) (err error) {
 	if token, err := agentToken(); err != nil || token != "" {
 		return errors.New("the dashboard is the owner's, and ORGHUB_TOKEN makes this an agent; see `orghub --help` for the commands")
 	}
@@ -82,11 +86,17 @@ func openDashboard(ctx context.Context, t *terminal, flags serveFlags) (err erro
 			return fmt.Errorf("start the window: %w", err)
 		}
 	}
-	dir, err := t.dataDir()
-	if err != nil {
+	if opts.Data, err = t.dataDir(); err != nil {
 		return err
 	}
-	h, err := flags.start(ctx, dir)
+	if hasWindow && hasScreen() {
+		release, failed := window.Claim(ctx, opts)
+		if release == nil {
+			return failed
+		}
+		defer func() { err = errors.Join(err, release()) }()
+	}
+	h, err := flags.start(ctx, opts.Data)
 	switch {
 	case err == nil:
 		ctx = h.Context()
@@ -99,11 +109,12 @@ func openDashboard(ctx context.Context, t *terminal, flags serveFlags) (err erro
 
 	switch {
 	case hasWindow && hasScreen():
-		return showWindow(ctx, &httputil.ReverseProxy{Rewrite: func(*httputil.ProxyRequest) {}, Transport: client.NewLink(dir)})
+		opts.HoldsHub = h != nil
+		return showWindow(ctx, opts)
 	case h == nil:
-		return signIn(ctx, t, true)
+		return signIn(ctx, t, !opts.Hidden)
 	}
-	if err := offer(t, h.SignInLink(), true); err != nil {
+	if err := offer(t, h.SignInLink(), !opts.Hidden); err != nil {
 		return err
 	}
 	<-ctx.Done()
@@ -156,7 +167,7 @@ func openBrowser(link string) {
 }
 
 func shutdownCommand(t *terminal) *cobra.Command {
-	return command("shutdown", "Stop the hub, if one is running", func(ctx context.Context, _ []string) error {
+	return command("shutdown", "Stop the hub, if one is running, and quit its window", func(ctx context.Context, _ []string) error {
 		dir, err := t.dataDir()
 		if err != nil {
 			return err

@@ -12,12 +12,12 @@ import (
 func TestWindowHandler(t *testing.T) {
 	closed, closeWindow := context.WithCancel(t.Context())
 	closeWindow()
-	handler := windowHandler(closed, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	handler := withStartPage(windowHandler(closed, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/panic" {
 			panic("a bug")
 		}
 		fmt.Fprintf(w, "proxied with headers %v, %v", r.Header, r.Context().Err())
-	}))
+	})))
 
 	tests := []struct {
 		name, path string
@@ -25,7 +25,7 @@ func TestWindowHandler(t *testing.T) {
 		status     int
 		body       string
 	}{
-		{"starts at the dashboard", "/", http.Header{}, http.StatusOK, `location.replace("/orgx/live/")`},
+		{"starts at the dashboard", "/", http.Header{}, http.StatusOK, "url=/orgx/live/"},
 		{
 			"drops what Wails cannot handle, and ends with the window", "/orgx/live/",
 			http.Header{"Origin": {"wails://wails"}, "Accept-Encoding": {"gzip"}, "If-None-Match": {`"1"`}, "Accept": {"*/*"}},

@@ -1,16 +1,17 @@
-//go:build !(desktop || bindings || dev)
+//go:build !(desktop || dev)
 
 package main
 
 import (
 	"context"
 	"errors"
-	"net/http"
+
+	"orghub/app/window"
 )
 
 // hasWindow is false, so this build needs no C libraries.
 const hasWindow = false
 
-func showWindow(context.Context, http.Handler) error {
+func showWindow(context.Context, window.Options) error {
 	return errors.New(`this build has no window; "make build" makes one that has`)
 }

@@ -11,7 +11,7 @@ import (
 // also the features before it.
 var (
 	foundation = []string{"fault", "graph", "store", "search", "receipt", "policy", "op", "secret", "settings", "health", "managed"}
-	features   = []string{"decision", "judge", "work", "activity", "purge", "memory", "team", "dispatch", "routine", "roadmap", "pipeline", "sentinel", "cloud", "transfer", "setup", "watchdog", "telemetry"}
+	features   = []string{"decision", "judge", "work", "activity", "purge", "memory", "team", "dispatch", "routine", "roadmap", "pipeline", "sentinel", "cloud", "transfer", "setup", "desktop", "watchdog", "telemetry"}
 	outside    = []string{"runner", "git", "connect"}
 	doors      = []string{"access", "api", "bridge", "dialect", "client", "hub"}
 )

@@ -34,8 +34,9 @@ func Here(data settings.DataDir) (m Machine, err error) {
 	if m.Program, err = os.Executable(); err != nil {
 		return m, fmt.Errorf("find this program: %w", err)
 	}
-	// On Linux the window is a second program, which takes far longer to start.
-	if plain, isWindow := strings.CutSuffix(m.Program, "-window"); isWindow {
+	// On Linux and Windows the window is a second program, which is no use to a client.
+	if name, extension, isWindow := strings.Cut(filepath.Base(m.Program), "-window"); isWindow {
+		plain := filepath.Join(filepath.Dir(m.Program), name+extension)
 		if _, err := os.Stat(plain); err == nil {
 			m.Program = plain
 		}

@@ -37,6 +37,8 @@ const hubWide: Operation[] = [
   "team.tiers",
   "key.set",
   "key.delete",
+  "desktop.get",
+  "desktop.configure",
   "telemetry.get",
   "telemetry.set",
   "cloud.status",

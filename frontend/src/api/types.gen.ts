@@ -569,6 +569,58 @@ export type Operations = {
       next_expiry?: string;
     };
   };
+  "change.away": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      since: string;
+      until: string;
+    };
+    output: {
+      /** Tasks. */
+      finished: {
+        count: number;
+        items: Array<Entity>;
+        /** Too much happened to read it all, so the count may be too low. */
+        partial: boolean;
+      };
+      /** Versions. */
+      shipped: {
+        count: number;
+        items: Array<Entity>;
+        /** Too much happened to read it all, so the count may be too low. */
+        partial: boolean;
+      };
+      /** Runs. */
+      failed: {
+        count: number;
+        items: Array<Entity>;
+        /** Too much happened to read it all, so the count may be too low. */
+        partial: boolean;
+      };
+      decided: {
+        count: number;
+        items: Array<Entity>;
+        /** Too much happened to read it all, so the count may be too low. */
+        partial: boolean;
+      };
+      noted: {
+        count: number;
+        items: Array<Entity>;
+        /** Too much happened to read it all, so the count may be too low. */
+        partial: boolean;
+      };
+      spend: {
+        runs: number;
+        usd: number;
+        tokens: number;
+        /** Their cost is unknown, and is not in usd. */
+        unpriced_runs: number;
+      };
+      /** There were too many runs, and only the newest were counted. */
+      partial_spend: boolean;
+    };
+  };
   "change.chronicle": {
     input: {
       /** Defaults to the caller's workspace. */
@@ -1266,6 +1318,62 @@ export type Operations = {
       timeout_ms?: number;
     };
     output: Entity;
+  };
+  "desktop.configure": {
+    input: {
+      start_at_login: boolean;
+    };
+    output: {
+      start_at_login: boolean;
+      /** The file that starts it. */
+      login_file: string;
+      /** Why the hub should outlast a closed window, if it should. */
+      in_use?: string;
+    };
+  };
+  "desktop.get": {
+    input: {
+    };
+    output: {
+      start_at_login: boolean;
+      /** The file that starts it. */
+      login_file: string;
+      /** Why the hub should outlast a closed window, if it should. */
+      in_use?: string;
+    };
+  };
+  "desktop.show": {
+    input: {
+      /** An entity to open. */
+      id?: string;
+    };
+    output: {
+    };
+  };
+  "desktop.wait": {
+    input: {
+      /** How long to wait; not at all unless given. */
+      timeout_ms?: number;
+      /** The seq of the last reply, or of hub.status. */
+      after: number;
+    };
+    output: {
+      /** The next call's after. */
+      seq: number;
+      alerts: Array<{
+        id: string;
+        /** The hub's own words for what happened. */
+        heading: string;
+        title: string;
+      }>;
+      /** What desktop.show asked for. */
+      show?: {
+        /** An entity to open. */
+        id?: string;
+      };
+      /** The hub has been told to stop. */
+      stopping?: boolean;
+    };
   };
   "dispatch.configure": {
     input: {
@@ -2052,6 +2160,66 @@ export type Operations = {
     };
     output: Entity;
   };
+  "entity.update_many": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** Fail with 409 unless the entity is still at this revision. */
+      if_revision?: number;
+      title?: string;
+      body?: string;
+      parent_id?: string;
+      status?: Status;
+      occurred_at?: string;
+      thread?: string;
+      kind?: string;
+      labels?: Array<string>;
+      priority?: Priority;
+      url?: string;
+      assignee?: string;
+      domain?: string;
+      /** YYYY-MM-DD */
+      due_date?: string;
+      done_when?: string;
+      repository_id?: string;
+      runtime?: string;
+      /** Empty takes over running synced work on this machine. */
+      machine?: string;
+      depends_on?: Array<string>;
+      needs_signoff?: boolean;
+      paused?: boolean;
+      level?: Level;
+      topic?: string;
+      importance?: number;
+      pinned?: boolean;
+      /** 0001-01-01T00:00:00Z clears it. */
+      expires_at?: string;
+      /** What the work must keep to. */
+      constraints?: string;
+      /** Background for whoever does it. */
+      context?: string;
+      test_plan?: string;
+      tester?: string;
+      /** The project's outcomes that it serves. */
+      outcome_ids?: Array<string>;
+      /** Its place in its column as a number; task.move places it beside another. */
+      order?: number;
+      /** Merged by key; null removes a key. */
+      metadata?: Record<string, unknown>;
+      ids: Array<string>;
+      /** Archives or restores them, instead of changing fields. */
+      archived?: boolean;
+    };
+    output: {
+      /** One for each entity that changed. To take the edit back, give them to change.undo, last first. */
+      changes: Array<number>;
+      /** The entities that are not as asked. */
+      refused: Array<{
+        id: string;
+        reason: string;
+      }>;
+    };
+  };
   "export.markdown": {
     input: {
       /** Defaults to the caller's workspace. */
@@ -2119,6 +2287,8 @@ export type Operations = {
         message: string;
         remedy: string;
       }>;
+      /** The hub is a throwaway one, whose runs are scripted. */
+      demo?: boolean;
     };
   };
   "import.beads": {
@@ -2158,6 +2328,23 @@ export type Operations = {
       }>;
       /** How many were left out of those two lists. */
       more_remarks?: number;
+    };
+  };
+  "import.discover": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+    };
+    output: {
+      items: Array<{
+        tool: string;
+        path: string;
+        files: number;
+        /** Each file has been imported before. */
+        imported: boolean;
+      }>;
+      /** Absent on the last page. */
+      next_cursor?: string;
     };
   };
   "import.engram": {
@@ -2275,6 +2462,32 @@ export type Operations = {
       }>;
       /** How many were left out of those two lists. */
       more_remarks?: number;
+    };
+  };
+  "import.mission_control": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** The absolute path of the file on the hub's machine. */
+      path: string;
+      /** Report what would happen and change nothing. */
+      dry_run?: boolean;
+    };
+    output: {
+      path: string;
+      dry_run: boolean;
+      /** By kind of record. */
+      added: Record<string, number>;
+      /** The records that an earlier import took, which stay as they are in the hub. */
+      present: number;
+      repairs: Array<{
+        path: string;
+        message: string;
+      }>;
+      skipped: Array<{
+        path: string;
+        message: string;
+      }>;
     };
   };
   "import.org_studio": {
@@ -2409,6 +2622,74 @@ export type Operations = {
       keychain?: string;
       /** There is no keychain, rather than one that is locked or fails. */
       keychain_absent?: boolean;
+    };
+  };
+  "knowledge.add": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      text: string;
+      project?: string;
+      /** One of the project's repositories. */
+      repo?: string;
+      /** global, project:NAME or repo:PROJECT/NAME, in place of those two. */
+      scope?: string;
+      /** From 1 to 5; 5 unless given. */
+      importance?: number;
+      /** Such as fact, decision, entity or convention; fact unless given. */
+      category?: string;
+    };
+    output: {
+      id: string;
+      text: string;
+      category: string;
+      scope: string;
+      importance: number;
+      /** In milliseconds since 1970. */
+      timestamp: number;
+      source: "human" | "agent";
+      warning?: string;
+    };
+  };
+  "knowledge.delete": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+    };
+    output: {
+      deleted: string;
+    };
+  };
+  "knowledge.list": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      project?: string;
+      /** One of the project's repositories. */
+      repo?: string;
+      /** global, project:NAME or repo:PROJECT/NAME, in place of those two. */
+      scope?: string;
+      /** 50 unless given. */
+      limit?: number;
+    };
+    output: {
+      entries: Array<{
+        id: string;
+        text: string;
+        category: string;
+        scope: string;
+        importance: number;
+        /** In milliseconds since 1970. */
+        timestamp: number;
+        source: "human" | "agent";
+        warning?: string;
+      }>;
+      count: number;
+      scope: string;
+      /** Some were left out; memory.search finds any. */
+      more?: boolean;
     };
   };
   "loop.configure": {
@@ -3185,6 +3466,42 @@ export type Operations = {
       next_cursor?: string;
     };
   };
+  "mission_control.journal": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      book: "events" | "sessions";
+      /** 50 unless given. */
+      limit?: number;
+    };
+    output: {
+      items: Array<Entity>;
+      /** Absent on the last page. */
+      next_cursor?: string;
+    };
+  };
+  "mission_control.log": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      book: "events" | "sessions";
+      task_id?: string;
+      columns: Record<string, unknown>;
+    };
+    output: Entity;
+  };
+  "mission_control.triage": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+      state: Record<string, unknown>;
+      /** Drop the members that state leaves out. */
+      replace?: boolean;
+    };
+    output: Entity;
+  };
   "note.keep": {
     input: {
       /** Defaults to the caller's workspace. */
@@ -3330,6 +3647,20 @@ export type Operations = {
       outcome_id: string;
     };
     output: Entity;
+  };
+  "path.complete": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** It starts in the home folder unless it is absolute; ~ is that folder. */
+      text?: string;
+    };
+    output: {
+      /** The text as an absolute path. */
+      path: string;
+      /** The first 50. A folder's ends with a separator. */
+      choices: Array<string>;
+    };
   };
   "pipeline.configure": {
     input: {
@@ -6995,6 +7326,15 @@ export type Operations = {
       needs_approval?: boolean;
     };
   };
+  "workspace.archive": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      /** An id, its first 8 digits or a task number such as #42. */
+      id: string;
+    };
+    output: Entity;
+  };
   "workspace.list": {
     input: {
       /** How many to return; 50 unless given. */
@@ -7006,6 +7346,14 @@ export type Operations = {
       items: Array<Entity>;
       /** Absent on the last page. */
       next_cursor?: string;
+    };
+  };
+  "workspace.waiting": {
+    input: {
+    };
+    output: {
+      /** By the id of each workspace that has any. Counting stops at 100. */
+      decisions: Record<string, number>;
     };
   };
 };

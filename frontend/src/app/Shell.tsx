@@ -10,11 +10,13 @@ import { Toasts } from "../ui/Toasts";
 import { Banners } from "./Banners";
 import { DeepLink } from "./DeepLink";
 import { showHelp } from "./Help";
+import { useMenus } from "./menus";
 import { Sidebar } from "./Sidebar";
 import { screens } from "./screens";
 
 export function Shell() {
   const [path, navigate] = useLocation();
+  useMenus();
   useKeys({
     ...Object.fromEntries(screens.map((screen) => [`g ${screen.key}`, () => navigate(screen.path)])),
     c: createWork,

@@ -1,5 +1,5 @@
 import type { MouseEvent, ReactNode } from "react";
-import { desktop } from "../lib/desktop";
+import { browse, desktop } from "../lib/desktop";
 import { safeHref } from "../lib/links";
 
 /** Links to an address that someone else wrote, or shows plain text if it is not a safe one. */
@@ -8,10 +8,9 @@ export function ExternalLink({ to, children }: { to: string; children?: ReactNod
   if (!href) return children ?? to;
 
   const openOutsideWindow = (event: MouseEvent) => {
-    const runtime = desktop();
-    if (!runtime) return;
+    if (!desktop()) return;
     event.preventDefault();
-    runtime.BrowserOpenURL(href);
+    browse(href);
   };
   return (
     <a className="link" href={href} title={href} target="_blank" rel="noreferrer" onClick={openOutsideWindow}>

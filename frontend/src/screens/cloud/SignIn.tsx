@@ -2,7 +2,7 @@ import { Cloud, Copy } from "lucide-react";
 import { useState } from "react";
 import { call } from "../../api/client";
 import { Section } from "../../entity/Section";
-import { desktop } from "../../lib/desktop";
+import { browse } from "../../lib/desktop";
 import { safeHref } from "../../lib/links";
 import { formatTimeOfDay } from "../../lib/time";
 import { Button } from "../../ui/Button";
@@ -23,10 +23,7 @@ export function SignIn({ connection }: { connection: Connection }) {
 
 function openInBrowser(address = "") {
   const href = safeHref(address);
-  if (!href) return;
-  const runtime = desktop();
-  if (runtime) runtime.BrowserOpenURL(href);
-  else window.open(href, "_blank", "noreferrer");
+  if (href) browse(href);
 }
 
 /** A reconnection goes to the service that was in use, which the command line may have chosen. */

@@ -14,7 +14,9 @@ import { Repositories } from "./Repositories";
 import { Runtimes } from "./Runtimes";
 import { Sentinels } from "./Sentinels";
 import { Telemetry } from "./Telemetry";
+import { Transfer } from "./Transfer";
 
+const Desktop = lazy(() => import("./Desktop"));
 const Integrations = lazy(() => import("../integrations/Integrations"));
 
 const budgets = { value: "", label: "Budgets", View: Budgets };
@@ -27,8 +29,10 @@ const views = [
   { value: "agents", label: "Agents", View: Agents },
   { value: "keys", label: "Keys", View: Keys },
   { value: "repositories", label: "Repositories", View: Repositories },
+  { value: "transfer", label: "Import and export", View: Transfer },
   { value: "integrations", label: "Integrations", View: Integrations },
   { value: "orgx", label: "OrgX", View: OrgX },
+  { value: "desktop", label: "Desktop", View: Desktop },
   { value: "telemetry", label: "Telemetry", View: Telemetry },
 ];
 
