@@ -1,6 +1,7 @@
 # Every target installs what it needs beyond Go, Node.js, git and make.
 
 VERSION      ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PREFIX       ?= $(HOME)/.local
 LINT_VERSION := v2.16.0
 TOOLS        := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/orghub/golangci-lint-$(LINT_VERSION)
 BIN          := build/bin/orghub
@@ -16,8 +17,8 @@ INSTALLED := node_modules/.package-lock.json
 ifeq ($(MAKELEVEL),0)
 .NOTPARALLEL:
 endif
-.PHONY: run build test lint bench policies
-.PHONY: dashboard test-packages test-policies test-headless test-go test-frontend test-e2e e2e-agents e2e-browser
+.PHONY: run build install uninstall package dev test lint bench policies
+.PHONY: dashboard test-packages test-policies test-headless test-systems test-go test-frontend test-e2e e2e-agents e2e-browser
 
 # Opens the window, or the browser where no window can be built.
 run: build
@@ -26,7 +27,22 @@ run: build
 build: dashboard
 	build/binary.sh $(BIN) $(VERSION) $(DESKTOP_TAGS)
 
-test: lint test-policies test-headless test-go test-frontend test-e2e
+install: build
+	@build/install.sh "$(PREFIX)" $(VERSION)
+
+uninstall:
+	@build/install.sh "$(PREFIX)" --remove
+
+# KINDS narrows it, as in: make package KINDS=deb
+package: build
+	@build/package.sh $(VERSION) $(KINDS)
+
+# The window with Vite's live reload, on a data folder of its own.
+dev: dashboard
+	build/system-packages.sh window
+	go run github.com/wailsapp/wails/v2/cmd/wails@$$(go list -m -f '{{.Version}}' github.com/wailsapp/wails/v2) dev -m -nosyncgomod -skipbindings -s
+
+test: lint test-policies test-headless test-systems test-go test-frontend test-e2e
 
 lint: test-packages frontend/$(INSTALLED) plugins/examples/cheap-routing/$(INSTALLED)
 	@test -x "$(TOOLS)/golangci-lint" || { \
@@ -60,6 +76,11 @@ test-policies:
 test-headless:
 	CGO_ENABLED=0 go build -o $(BIN)-headless ./app
 
+# Nothing is kept, so the compiler need not optimise. A Mac's window can be compiled only on a Mac.
+test-systems:
+	CGO_ENABLED=0 GOOS=darwin go build -gcflags='all=-N -l -dwarf=false' ./core/... ./app
+	CGO_ENABLED=0 GOOS=windows go build -gcflags='all=-N -l -dwarf=false' -tags desktop,production ./core/... ./app
+
 # The linter has run vet. Watching wazero's own code for races would make each hub load its policies several times slower.
 test-go: test-packages dashboard plugins/examples/cheap-routing/$(INSTALLED)
 	go test -race -gcflags='github.com/tetratelabs/wazero/...=-race=false' -vet=off ./...
@@ -69,6 +90,7 @@ test-frontend: frontend/$(INSTALLED)
 
 # Real agent programs and a real browser. Each spends half its time waiting, so they run side by side.
 test-e2e: test-packages build app/e2e/tools/$(INSTALLED)
+	[ "$$(uname -s)" != Linux ] || DEB_COMPRESSION=1 build/package.sh $(VERSION) deb
 	ORGHUB_BIN="$(CURDIR)/$(BIN)" $(MAKE) -j2 e2e-agents e2e-browser
 
 e2e-agents:

@@ -2,11 +2,10 @@
 # Builds orghub into the file $1 as version $2: with the window (build tags $3)
 # if what that needs is here or can be installed, and headless otherwise.
 set -eu
+. build/stamp.sh
 
 output=$1
-ldflags="-s -w -X orghub/core/hub.Version=$2"
-# The PostHog project that telemetry goes to once an owner switches it on; see docs/telemetry.md.
-ldflags="$ldflags -X orghub/core/telemetry.builtKey=${ORGHUB_POSTHOG_PROJECT_KEY:-} -X orghub/core/telemetry.builtHost=${ORGHUB_POSTHOG_HOST:-}"
+ldflags=$(stamp "$2")
 tags=$3
 
 headless() { CGO_ENABLED=0 go build -ldflags "$ldflags" -o "$1" ./app; }

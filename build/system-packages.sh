@@ -1,7 +1,8 @@
 #!/bin/sh
 # Installs the system packages that are missing from the named groups:
-#   window  what the desktop window is built with
-#   tests   the browser, virtual display, keychain, tracer and agents' sandbox that the tests use
+#   window     what the desktop window is built with
+#   packaging  what packages are made with
+#   tests      the browser, virtual display, keychain, tracer and agents' sandbox that the tests use
 # It fails, naming them, where it cannot install them.
 set -eu
 
@@ -24,6 +25,10 @@ for group in "$@"; do
 		;;
 	window/Darwin)
 		need 'the command line tools (xcode-select --install)' xcode-select -p
+		;;
+	packaging/*)
+		need zip command -v zip
+		! command -v dpkg-deb >/dev/null || need dpkg-dev command -v dpkg-shlibdeps
 		;;
 	tests/Linux)
 		need chromium command -v chromium
