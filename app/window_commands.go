@@ -18,7 +18,10 @@ func windowCommand(t *terminal) *cobra.Command {
 				return err
 			}
 		}
-		return launch(ctx, t, serveFlags{}, opts)
+		if err = launch(ctx, t, serveFlags{}, opts); err != nil && !isTerminal(t.errOut) {
+			window.Report(ctx, err) // a launcher shows nobody what is printed
+		}
+		return err
 	})
 	cmd.Flags().BoolVar(&opts.Hidden, "hidden", false, "start out of sight, as at login")
 	return cmd

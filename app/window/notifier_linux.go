@@ -3,6 +3,7 @@ package window
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"slices"
 	"strings"
 	"sync"
@@ -23,6 +24,14 @@ type Notifier struct {
 	mu    sync.Mutex
 	bus   *dbus.Conn
 	shown map[uint32]string // the entity of each notification
+}
+
+// Report tells the owner why there is no window.
+func Report(ctx context.Context, failure error) {
+	n := Notifier{OnClick: func(string) {}}
+	if err := n.Notify(ctx, Notice{Heading: "orghub could not open", Text: failure.Error()}); err != nil {
+		slog.Debug("could not show a notification", "error", err) // the failure is printed too
+	}
 }
 
 var escapeMarkup = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace
