@@ -179,13 +179,16 @@ func BenchmarkIdlePoll(b *testing.B) {
 	r := newRig(b, apiOnly, func(s *pipeline.Settings) { s.Linear = false })
 	var gaps []time.Duration
 	for i := range 100 {
+		r.hub.Advance(time.Hour) // past the policy's limit on runs
 		task := r.Must(pipeline.Enter, r.At(r.Add(graph.Task, fmt.Sprint("Change ", i), nil).ID))
-		hubtest.Eventually(b, "it is ready", func() bool { return r.Get(task).Flow.Step == graph.Ready })
+		hubtest.Eventually(b, fmt.Sprint("change ", i, " is ready"), func() bool { return r.Get(task).Flow.Step == graph.Ready })
 		runs := r.List(work.ListInput{Type: graph.Run, ParentID: task.ID})
 		for j := range runs[1:] {
 			gaps = append(gaps, runs[j].Run.StartedAt.Sub(runs[j+1].Run.EndedAt))
 		}
 	}
+	unread := r.github.Spent()
+	r.Must(pipeline.Poll, r.In())
 	before := r.github.Spent()
 	for b.Loop() {
 		for range 30 {
@@ -194,6 +197,7 @@ func BenchmarkIdlePoll(b *testing.B) {
 	}
 	slices.Sort(gaps)
 	b.ReportMetric(float64(r.github.Spent()-before)/float64(b.N), "requests/hour")
+	b.ReportMetric(float64(before-unread), "requests/first-poll")
 	b.ReportMetric(gaps[len(gaps)/2].Seconds(), "s/step-p50")
 	b.ReportMetric(gaps[len(gaps)-1].Seconds(), "s/step-max")
 }
