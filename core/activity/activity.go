@@ -26,6 +26,9 @@ func (s *Service) Register(cat *op.Catalog) {
 	cat.Read(List, list)
 	cat.Do(Wait, s.wait)
 	cat.Write(Undo, s.undo)
+	cat.Do(UpdateMany, s.updateMany)
+	cat.Read(Away, away)
+	cat.Read(Waiting, waiting)
 	cat.Read(Digest, digest)
 	cat.Read(Chronicle, s.chronicle)
 }

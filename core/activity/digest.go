@@ -76,10 +76,14 @@ func (s *Summary) tallyFor(change *graph.Change) *Tally {
 		return nil
 	case change.Type.IsWork() && change.Status == graph.Done:
 		return &s.Finished
-	case change.Type == graph.Decision && (change.Status == graph.Approved || change.Status == graph.Declined || change.Status == graph.Recorded):
+	case isDecided(change):
 		return &s.Decisions
 	case change.Type == graph.Artifact || change.Type == graph.Receipt:
 		return &s.Proof
 	}
 	return nil
+}
+
+func isDecided(change *graph.Change) bool {
+	return change.Type == graph.Decision && (change.Status == graph.Approved || change.Status == graph.Declined || change.Status == graph.Recorded)
 }

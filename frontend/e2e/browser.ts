@@ -56,7 +56,7 @@ export async function newPage(t: TestContext) {
 export async function openDashboard(t: TestContext, hub: Hub, path = "") {
   const page = await newPage(t);
   await page.goto(await hub.signInLink());
-  await see(page.getByRole("heading", { name: "Inbox" }));
+  await see(page.getByRole("heading", { name: "Home" }));
   if (path) await page.goto(`${hub.url}/orgx/live/${path}`);
   return page;
 }
@@ -74,4 +74,8 @@ export async function eventually<T>(read: () => Promise<T>, expected: T) {
   const deadline = Date.now() + patience;
   while (Date.now() < deadline && (await read()) !== expected) await sleep(30);
   assert.equal(await read(), expected);
+}
+
+export async function press(page: Page, ...keys: string[]) {
+  for (const key of keys) await page.keyboard.press(key);
 }

@@ -82,7 +82,7 @@ test("OrgX is paired, linked, synced both ways, mended and disconnected", async 
 
     await page.getByRole("link", { name: "Work", exact: true }).click();
     await see(row(page, "Write the terms"));
-    await page.getByRole("link", { name: "Inbox" }).click();
+    await page.getByRole("link", { name: "Home" }).click();
     await row(page, /Bill/).first().click();
     await see(details(page).getByText("Bill yearly"));
     await details(page).getByRole("radio", { name: /OrgX/ }).check();

@@ -45,7 +45,7 @@ test("an agent plans, is refused done, asks, and the founder's answer lets it fi
   await see(billing.filter({ hasText: "Needs your answer" }));
 
   await page.goto(`${hub.url}/orgx/live/e/${asked.data.id}`);
-  await see(page.getByRole("heading", { name: "Inbox" }));
+  await see(page.getByRole("heading", { name: "Home" }));
   await see(details(page).getByText("codex asked"));
   await see(details(page).getByRole("region", { name: "About" }).getByText("Add billing"));
   await page.getByRole("radio", { name: "Paddle" }).check();
@@ -57,7 +57,7 @@ test("an agent plans, is refused done, asks, and the founder's answer lets it fi
   assert.match(told.text, /Tax is not our business/);
   assert.equal((await hub.call("entity.get", { id: asked.data.id })).decision?.answer, "Paddle");
 
-  await page.getByRole("link", { name: "Work" }).click();
+  await page.getByRole("link", { name: "Work", exact: true }).click();
   await see(billing.getByRole("img", { name: "In progress" }));
   const artifact = {
     artifact_type: "eng.pull_request",

@@ -88,7 +88,7 @@ test("a policy's question names the rule in the inbox", async (t) => {
   await see(item(page, "billing.wasm").getByText("Active"));
   await assert.rejects(codex.call("task.claim", { id: task.id }), /second look/);
 
-  await goTo(page, "Inbox");
+  await goTo(page, "Home");
   await see(row(page, "Billing needs a second look (policy: billing.wasm)"));
   await button(details(page), "Why?").click();
   await see(

@@ -51,7 +51,7 @@ test("a task is given criteria, played, inspected and rolled back", async (t) =>
 
   await goTo(page, "Activity");
   await see(row(page, /rolled back the run.*Write a greeting/));
-  await goTo(page, "Inbox");
+  await goTo(page, "Home");
   await goTo(page, "Today $0.42 of $25.00");
   await see(page.getByRole("list", { name: "Spend by day" }).getByText("$0.42, 1 run"));
   await audit(page, "spend");

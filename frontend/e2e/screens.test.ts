@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, details, eventually, gone, openDashboard, row, see } from "./browser.ts";
+import { button, details, eventually, gone, openDashboard, press, row, see } from "./browser.ts";
 import { seedCompany } from "./company.ts";
 import { startHub } from "./hub.ts";
 
@@ -32,32 +32,29 @@ test("work is walked, filtered, archived and brought back from the keyboard", as
   const hub = await startHub(t);
   await seedCompany(hub);
   const page = await openDashboard(t, hub);
-  const press = async (...keys: string[]) => {
-    for (const key of keys) await page.keyboard.press(key);
-  };
 
-  await press("g", "w");
+  await press(page, "g", "w");
   await see(row(page, "MVP Launch"));
-  await press("j", "h");
+  await press(page, "j", "h");
   await gone(row(page, "Add billing"));
-  await press("l", "j", "Enter");
+  await press(page, "l", "j", "Enter");
   await see(details(page).getByRole("heading", { name: "Add billing" }));
-  await press("j");
+  await press(page, "j");
   await see(details(page).getByRole("heading", { name: "Announce the launch" }));
-  await press("Escape");
+  await press(page, "Escape");
   await gone(details(page));
 
-  await press("x");
+  await press(page, "x");
   await gone(row(page, "Announce the launch"));
-  await see(page.getByText("Archived the task"));
-  await press("z");
+  await see(page.getByText("Archived task #2"));
+  await press(page, "z");
   await see(row(page, "Announce the launch"));
 
-  await press("/");
+  await press(page, "/");
   await page.keyboard.type("bank");
   await gone(row(page, "Add billing"));
   await page.waitForURL(/q=bank/);
-  await press("Escape", "?");
+  await press(page, "Escape", "?");
   await see(page.getByRole("dialog", { name: "Keyboard shortcuts" }));
 });
 

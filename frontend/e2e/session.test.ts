@@ -70,7 +70,8 @@ test("workspaces stay apart, and a link leads into the right one", async (t) => 
 
   const page = await openDashboard(t, hub, "work/");
   await see(row(page, "At home"));
-  await page.getByLabel("Workspace").selectOption({ label: "Side project" });
+  await page.getByRole("button", { name: /^Workspace:/ }).click();
+  await page.getByRole("option", { name: "Side project" }).click();
   await see(row(page, "On the side"));
   assert.equal(await row(page, "At home").count(), 0);
 

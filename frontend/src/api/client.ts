@@ -24,6 +24,7 @@ export const messageOf = (error: unknown) => (error instanceof Error ? error.mes
 /** Operations that belong to no workspace and refuse to be given one. */
 const hubWide: Operation[] = [
   "workspace.list",
+  "workspace.waiting",
   "import.progress",
   "token.list",
   "token.revoke",

@@ -2,9 +2,9 @@ import { useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { useLocation } from "wouter";
 import { call, hasStatus } from "../api/client";
-import type { Entity } from "../api/types.gen";
 import { switchWorkspace } from "../api/workspace";
 import { isWork } from "../entity/kinds";
+import type { Subject } from "../ui/selection";
 import { Pending } from "../ui/states";
 
 /** Sends the link that agents hand out on to the entity's own workspace and screen. */
@@ -17,13 +17,16 @@ export function DeepLink({ id }: { id: string }) {
   });
   useEffect(() => {
     if (!entity) return;
-    navigate(`${homeOf(entity)}?open=${entity.id}`, { replace: true });
+    navigate(pathTo(entity), { replace: true });
     switchWorkspace(entity.workspace_id);
   }, [entity, navigate]);
   return <Pending error={error} />;
 }
 
-function homeOf(entity: Entity) {
+/** Opens an entity on the screen where it belongs. */
+export const pathTo = (entity: Subject) => `${homeOf(entity)}?open=${entity.id}`;
+
+function homeOf(entity: Subject) {
   if (entity.type === "decision" && entity.status === "pending") return "/inbox/";
   if (entity.type === "run") return "/runs/";
   if (entity.type === "agent") return "/team/";

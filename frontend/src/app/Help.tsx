@@ -1,4 +1,3 @@
-import { useState } from "react";
 import { currentActions } from "../lib/keys";
 import { Dialog, showDialog } from "../ui/Dialog";
 import { Keys } from "../ui/Keys";
@@ -15,10 +14,10 @@ const moving = [
   { label: "Send a form", key: "Mod+Enter" },
 ].map((line) => ({ ...line, group: "Move" }));
 
-export const showHelp = () => showDialog(<Help />);
+export const showHelp = () =>
+  showDialog(<Help lines={[...moving, ...currentActions().filter(({ key }) => key)]} />);
 
-function Help() {
-  const [lines] = useState(() => [...moving, ...currentActions().filter(({ key }) => key)]);
+function Help({ lines }: { lines: { label: string; key?: string; group: string }[] }) {
   return (
     <Dialog title="Keyboard shortcuts">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}

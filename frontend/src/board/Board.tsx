@@ -1,8 +1,7 @@
 import "./board.css";
 import { useState } from "react";
 import type { Entity, Status } from "../api/types.gen";
-import { archive } from "../entity/actions";
-import { useKeys } from "../lib/keys";
+import { type Actions, useActions, useKeys } from "../lib/keys";
 import { openEntity, useOpenId } from "../lib/url";
 import { BoardColumn } from "./BoardColumn";
 import { Card, type Namer } from "./Card";
@@ -51,27 +50,33 @@ export function Board({ columns: stored, onMoved, name, isHeld, ordered, add }: 
     ArrowLeft: step(-1),
     l: step(1),
     ArrowRight: step(1),
-    a: add && (() => setAdding("todo")),
   });
+  useActions("This screen", [add && { label: "Add a ticket", key: "a", run: () => setAdding("todo") }]);
 
-  function keys(column: Column, task: Entity) {
+  function actions(column: Column, task: Entity): Actions {
     const index = column.tasks.indexOf(task);
     const to = (target: Column | undefined, index: number) => () =>
       target && move({ task, status: target.status, ...(ordered && placeAt(target, task, index)) });
     // Blocked asks for a reason, so it has a key of its own and does not stand in the way of Done.
     const flow = columns.filter((other) => other.status !== "blocked" || other === column);
     const beside = (by: number) => to(flow[flow.indexOf(column) + by], index);
-    const within = (index: number) => (ordered ? to(column, index) : undefined);
-    return {
-      H: beside(-1),
-      L: beside(1),
-      K: within(index - 1),
-      J: within(index + 1),
-      T: within(0),
-      B: ordered ? () => move({ task, status: column.status }) : undefined,
-      b: () => task.status !== "blocked" && move({ task, status: "blocked" }),
-      x: () => archive(task),
-    };
+    return [
+      { label: "Move the card left", key: "H", run: beside(-1) },
+      { label: "Move the card right", key: "L", run: beside(1) },
+      ordered && { label: "Move the card up", key: "K", run: to(column, index - 1) },
+      ordered && { label: "Move the card down", key: "J", run: to(column, index + 1) },
+      ordered && { label: "Move the card to the top", key: "T", run: to(column, 0) },
+      ordered && {
+        label: "Move the card to the bottom",
+        key: "B",
+        run: () => move({ task, status: column.status }),
+      },
+      task.status !== "blocked" && {
+        label: "Mark it blocked…",
+        key: "b",
+        run: () => move({ task, status: "blocked" }),
+      },
+    ];
   }
 
   return (
@@ -84,7 +89,7 @@ export function Board({ columns: stored, onMoved, name, isHeld, ordered, add }: 
           ordered={ordered}
           goTo={column === followedColumn ? followed : undefined}
           card={(task, target) => <Card task={task} name={name} held={isHeld(task)} target={target} />}
-          keys={(task) => keys(column, task)}
+          actions={(task) => actions(column, task)}
           onDrop={(id, place) => {
             const task = locate(columns, id)?.task;
             const stays = task?.status === column.status && !ordered;

@@ -4,7 +4,7 @@ import type { Entity, Status } from "../api/types.gen";
 import { useSubmit } from "../api/useSubmit";
 import { StatusIcon } from "../entity/icons";
 import { labelOf } from "../entity/kinds";
-import type { KeyBindings } from "../lib/keys";
+import type { Actions } from "../lib/keys";
 import { IconButton } from "../ui/Button";
 import { Form } from "../ui/Form";
 import { focusList, List } from "../ui/List";
@@ -19,15 +19,17 @@ type Props = {
   ordered?: boolean;
   goTo?: { key: string };
   card: (task: Entity, target: Place | undefined) => ReactNode;
-  keys: (task: Entity) => KeyBindings;
+  actions: (task: Entity) => Actions;
   onDrop: (id: string, place: Place) => void;
   quickAdd?: Adding;
 };
 
+const taskOf = ({ task }: { task: Entity }) => task;
+
 const cardHeight = 104;
 const firstStatuses: Status[] = ["planning", "todo"];
 
-export function BoardColumn({ column, active, ordered, goTo, card, keys, onDrop, quickAdd }: Props) {
+export function BoardColumn({ column, active, ordered, goTo, card, actions, onDrop, quickAdd }: Props) {
   const { status, tasks, count, capped, loadMore } = column;
   const element = useRef<HTMLElement>(null);
   const [target, setTarget] = useState<Place>();
@@ -99,7 +101,8 @@ export function BoardColumn({ column, active, ordered, goTo, card, keys, onDrop,
           rows={rows}
           active={active}
           goTo={goTo}
-          keys={({ task }) => keys(task)}
+          actions={({ task }) => actions(task)}
+          subject={taskOf}
           onNearEnd={loadMore}
         >
           {({ task }) => card(task, target)}

@@ -2,6 +2,7 @@ import { useMemo, useRef, useState } from "react";
 import { call, messageOf } from "../api/client";
 import type { Entity, Status } from "../api/types.gen";
 import { moveToStatus } from "../entity/BlockDialog";
+import { offerUndo } from "../entity/edits";
 import { labelOf } from "../entity/kinds";
 import { releaseRows } from "../ui/List";
 import { toast } from "../ui/toast";
@@ -31,6 +32,11 @@ export function useMoves(stored: Column[], onMoved: (move: Move) => void) {
       const moved = await call("task.move", { id: task.id, status: status as WorkStatus, before, after });
       if (moved.status !== status)
         report(moved, `#${task.number} is ${labelOf(moved.status)} instead. Open it to see why.`);
+      else if (moved.revision > task.revision)
+        offerUndo(
+          `Moved task #${task.number} ${status === task.status ? "within" : "to"} ${labelOf(status)}`,
+          [moved.last_change],
+        );
       onMoved({ ...move, task: moved, status: moved.status });
     } catch (error) {
       report(task, `#${task.number} was not moved: ${messageOf(error)}`);

@@ -1,26 +1,33 @@
 import { useState } from "react";
 import { call } from "../api/client";
-import type { Entity, Status } from "../api/types.gen";
+import type { Status } from "../api/types.gen";
 import { useSubmit } from "../api/useSubmit";
 import { Button } from "../ui/Button";
 import { closeDialog, Dialog, showDialog } from "../ui/Dialog";
 import { Form } from "../ui/Form";
+import type { Subject } from "../ui/selection";
 import { update } from "./actions";
+import { nameSubjects, offerUndo } from "./edits";
 
 /** Work is blocked only for a reason, so that move asks for one. */
-export function moveToStatus(work: Entity, status: Status) {
+export function moveToStatus(work: Subject, status: Status) {
   if (status === work.status) return;
   if (status === "blocked") showDialog(<BlockDialog work={work} />);
   else update(work, { status });
 }
 
-function BlockDialog({ work }: { work: Entity }) {
+function BlockDialog({ work }: { work: Subject }) {
   const [reason, setReason] = useState("");
   const { submit, busy, error } = useSubmit();
   const block = () =>
     submit(async () => {
-      await call("entity.create", { type: "blocker", parent_id: work.id, title: reason.trim() });
+      const blocker = await call("entity.create", {
+        type: "blocker",
+        parent_id: work.id,
+        title: reason.trim(),
+      });
       closeDialog();
+      offerUndo(`Marked ${nameSubjects([work])} blocked`, [blocker.ordinal]);
     });
   return (
     <Dialog title={`What blocks this ${work.type}?`}>

@@ -9,7 +9,7 @@ import { Button } from "../ui/Button";
 import { closeDialog, Dialog, showDialog } from "../ui/Dialog";
 import { Form } from "../ui/Form";
 import { Select } from "../ui/Select";
-import { toast } from "../ui/toast";
+import { nameSubjects, offerUndo } from "./edits";
 import { choicesOf, mayHold, priorities, workTypes } from "./kinds";
 import { ParentSelect } from "./ParentSelect";
 
@@ -38,7 +38,7 @@ function CreateDialog({ parent }: { parent: Entity | undefined }) {
       });
       discard();
       closeDialog();
-      toast(`Created the ${type}`);
+      offerUndo(`Created ${nameSubjects([created])}`, [created.ordinal]);
       if (!parent) openEntity(created.id);
     });
 

@@ -1,9 +1,10 @@
+import { CircleDot, Reply } from "lucide-react";
 import { useRef } from "react";
 import { call } from "../api/client";
 import type { Entity } from "../api/types.gen";
 import { useSubmit } from "../api/useSubmit";
 import { useDraft } from "../lib/draft";
-import { modKey, useKeys } from "../lib/keys";
+import { modKey, useActions } from "../lib/keys";
 import { Age } from "../ui/Age";
 import { Button } from "../ui/Button";
 import { Form } from "../ui/Form";
@@ -43,10 +44,20 @@ export function DecisionForm({ decision, onResolved }: Props) {
     radio?.focus();
     radio?.click();
   };
-  useKeys({
-    ...Object.fromEntries(options.slice(0, 9).map((_, index) => [index + 1, choose(index)])),
-    r: () => form.current?.querySelector("textarea")?.focus(),
-  });
+  useActions("This item", [
+    ...options.slice(0, 9).map(({ label }, index) => ({
+      label: `Choose: ${label}`,
+      key: `${index + 1}`,
+      icon: CircleDot,
+      run: choose(index),
+    })),
+    {
+      label: "Write an answer",
+      key: "r",
+      icon: Reply,
+      run: () => form.current?.querySelector("textarea")?.focus(),
+    },
+  ]);
 
   const unanswered = options.length > 0 && !draft.optionId && (options_only || !words);
   const wordsLabel =

@@ -1,13 +1,13 @@
 import { Plus, X } from "lucide-react";
 import { useState } from "react";
-import { call } from "../api/client";
 import type { Entity } from "../api/types.gen";
 import { useSubmit } from "../api/useSubmit";
 import { useWork } from "../api/work";
+import { useActions } from "../lib/keys";
 import { IconButton } from "../ui/Button";
 import { closeDialog, Dialog, showDialog } from "../ui/Dialog";
 import { Form } from "../ui/Form";
-import { update } from "./actions";
+import { saveEdit, update } from "./actions";
 import { EntityLink, EntityName } from "./EntityLink";
 import { EntityIcon } from "./icons";
 import { matcher } from "./kinds";
@@ -20,9 +20,11 @@ const mostCandidates = 8;
 export function Dependencies({ context: { entity, dependencies, dependents } }: { context: Context }) {
   const remove = (id: string) =>
     update(entity, { depends_on: entity.depends_on?.filter((other) => other !== id) });
-  const add = (
-    <IconButton icon={Plus} label="Add a dependency" onClick={() => showDialog(<Picker id={entity.id} />)} />
-  );
+  const pick = () => showDialog(<Picker entity={entity} />);
+  useActions("This item", [
+    !entity.archived && { label: "Add a dependency…", key: "D", icon: Plus, run: pick },
+  ]);
+  const add = <IconButton icon={Plus} label="Add a dependency" shortcut="Shift+D" onClick={pick} />;
   return (
     <>
       <Section title="Depends on" action={add}>
@@ -42,7 +44,8 @@ export function Dependencies({ context: { entity, dependencies, dependents } }: 
   );
 }
 
-function Picker({ id }: { id: string }) {
+function Picker({ entity }: { entity: Entity }) {
+  const { id } = entity;
   const { data: work, error: readError } = useWork();
   const [filter, setFilter] = useState("");
   const { submit, error } = useSubmit();
@@ -55,7 +58,7 @@ function Picker({ id }: { id: string }) {
 
   const add = (dependency: Entity) =>
     submit(async () => {
-      await call("entity.update", { id, depends_on: [...current, dependency.id] });
+      await saveEdit(entity, { depends_on: [...current, dependency.id] });
       closeDialog();
     });
 

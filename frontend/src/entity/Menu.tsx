@@ -1,28 +1,34 @@
-import { Ellipsis, type LucideIcon } from "lucide-react";
+import { Ellipsis } from "lucide-react";
 import { type KeyboardEvent, useEffect, useRef, useState } from "react";
-import { useKeys } from "../lib/keys";
+import { type Action, currentActions, useActions } from "../lib/keys";
 import { IconButton } from "../ui/Button";
+import { Keys } from "../ui/Keys";
 
-export type MenuItem = { icon: LucideIcon; label: string; shortcut?: string; run: () => void };
-
-/** The pane's rarer actions. "." opens it. */
-export function Menu({ items }: { items: MenuItem[] }) {
-  const [open, setOpen] = useState(false);
+/** The actions on what is open. "." opens it. */
+export function Menu() {
+  const [items, setItems] = useState<Action[]>();
+  const open = items !== undefined;
+  const show = () =>
+    setItems(currentActions().filter(({ group, sought }) => group === "This item" && !sought));
   const opener = useRef<HTMLButtonElement>(null);
   const menu = useRef<HTMLDivElement>(null);
-  useKeys({ ".": () => setOpen(true) });
+  useActions("This item", [{ label: "More actions", key: ".", icon: Ellipsis, sought: true, run: show }]);
   useEffect(() => {
     if (open) menu.current?.querySelector("button")?.focus();
   }, [open]);
 
   function close() {
     opener.current?.focus();
-    setOpen(false);
+    setItems(undefined);
   }
 
   function walk(event: KeyboardEvent) {
     const step = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 }[event.key];
-    if (!step && event.key !== "Escape") return;
+    if (!step && event.key !== "Escape") {
+      // Any other key is a shortcut, which the menu has done its part to teach.
+      if (event.key.length === 1 && event.key !== " ") close();
+      return;
+    }
     event.preventDefault();
     if (!step) return close();
     const buttons = [...event.currentTarget.querySelectorAll("button")];
@@ -39,9 +45,9 @@ export function Menu({ items }: { items: MenuItem[] }) {
         aria-haspopup="menu"
         aria-expanded={open}
         onMouseDown={keepFocus}
-        onClick={() => (open ? close() : setOpen(true))}
+        onClick={() => (open ? close() : show())}
       />
-      {open && (
+      {items && (
         <div
           ref={menu}
           className="menu"
@@ -49,9 +55,9 @@ export function Menu({ items }: { items: MenuItem[] }) {
           aria-label="More actions"
           onKeyDown={walk}
           onMouseDown={keepFocus}
-          onBlur={(event) => event.currentTarget.contains(event.relatedTarget) || setOpen(false)}
+          onBlur={(event) => event.currentTarget.contains(event.relatedTarget) || setItems(undefined)}
         >
-          {items.map(({ icon: Icon, label, shortcut, run }) => (
+          {items.map(({ icon: Icon, label, key, run }) => (
             <button
               key={label}
               type="button"
@@ -62,9 +68,11 @@ export function Menu({ items }: { items: MenuItem[] }) {
                 run();
               }}
             >
-              <Icon aria-hidden />
+              {Icon && <Icon aria-hidden />}
               <span className="clip grow">{label}</span>
-              {shortcut && <kbd aria-hidden>{shortcut}</kbd>}
+              <span aria-hidden>
+                <Keys binding={key} />
+              </span>
             </button>
           ))}
         </div>

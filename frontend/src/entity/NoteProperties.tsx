@@ -1,9 +1,8 @@
-import { call } from "../api/client";
 import type { Entity } from "../api/types.gen";
 import { Select } from "../ui/Select";
-import { type Edit, update } from "./actions";
+import { type Edit, saveEdit, togglePin, update } from "./actions";
 import { ReferenceTag, RuleTag } from "./NoteTags";
-import { dayOf, expiryOn, importances, isExpired, isRule, togglePin, usualImportance } from "./notes";
+import { dayOf, expiryOn, importances, isExpired, isRule, usualImportance } from "./notes";
 import { Check, Property, TextProperty } from "./Properties";
 import { ScopeSelect } from "./ScopeSelect";
 
@@ -11,7 +10,7 @@ const never = "0001-01-01T00:00:00Z";
 
 /** How a note reaches agents, each field saved as it is changed. */
 export function NoteProperties({ note }: { note: Entity }) {
-  const save = (edit: Edit) => call("entity.update", { id: note.id, ...edit });
+  const save = (edit: Edit) => saveEdit(note, edit);
   return (
     <dl className="properties editable">
       <Property name="Told as" wide>

@@ -2,11 +2,11 @@ import "./entity.css";
 import {
   Archive,
   ArchiveRestore,
+  ChartBarStacked,
   Eraser,
   FolderKanban,
   Link2,
-  Pin,
-  PinOff,
+  Network,
   Waypoints,
   Workflow,
   X,
@@ -17,16 +17,17 @@ import { call, type Output } from "../api/client";
 import { useLive } from "../api/queries";
 import type { Entity } from "../api/types.gen";
 import { desktop } from "../lib/desktop";
-import { useKeys } from "../lib/keys";
+import { type Actions, useActions } from "../lib/keys";
 import { basePath, closeEntity, urlWith } from "../lib/url";
 import { LatestStop, PolicyOrigin } from "../policy/Stops";
 import { Inspector } from "../run/Inspector";
 import { WorkRuns } from "../run/WorkRuns";
 import { Button, IconButton } from "../ui/Button";
 import { copyText } from "../ui/clipboard";
+import { opened, useSubject } from "../ui/selection";
 import { Pending } from "../ui/states";
 import { attempt } from "../ui/toast";
-import { archive, graphPath, projectPath, restore, sendThroughPipeline } from "./actions";
+import { archive, graphPath, picturePath, projectPath, restore, sendThroughPipeline } from "./actions";
 import { Comments } from "./Comments";
 import { Criteria } from "./Criteria";
 import { Answer, DecisionForm } from "./Decision";
@@ -37,9 +38,9 @@ import { Holdups } from "./Holdups";
 import { TypeIcon } from "./icons";
 import { isArchivable, isClosed, isPolicyRecord, isWork, labelOf, titleOf } from "./kinds";
 import { Lineage } from "./Lineage";
-import { Menu, type MenuItem } from "./Menu";
+import { Menu } from "./Menu";
 import { NoteProperties } from "./NoteProperties";
-import { isCurrentNote, togglePin } from "./notes";
+import { isCurrentNote } from "./notes";
 import { Properties } from "./Properties";
 import { purge } from "./PurgeDialog";
 import { About, Attachments, Children } from "./Related";
@@ -63,6 +64,7 @@ export function Pane({ id, onResolved, FlowDetails }: Props) {
     error,
     isPlaceholderData,
   } = useLive("entity.context", { id }, { keepPrevious: true });
+  useSubject(opened, isPlaceholderData ? undefined : context?.entity);
   return (
     <section className="pane" aria-label="Details">
       <header className="bar inline">
@@ -95,40 +97,16 @@ export function Pane({ id, onResolved, FlowDetails }: Props) {
 
 function Toolbar({ context: { entity, ancestors } }: { context: Context }) {
   const trail = ancestors.filter((ancestor) => ancestor.type !== "workspace");
-  const [path, navigate] = useLocation();
-  const showGraph = () => navigate(graphPath(entity.id));
-  useKeys({ v: showGraph });
-
-  const items: MenuItem[] = [{ icon: Waypoints, label: "Show in the graph", shortcut: "v", run: showGraph }];
-  if (isCurrentNote(entity)) {
-    const [icon, label] = entity.pinned ? [PinOff, "Unpin"] : [Pin, "Pin"];
-    items.push({ icon, label, run: () => togglePin(entity) });
-  }
-  const project = [entity, ...ancestors].find(({ project }) => project);
-  if (project) {
-    items.push({
-      icon: FolderKanban,
-      label: "Go to the project",
-      run: () => navigate(projectPath(project.id)),
-    });
-  } else if (entity.type === "initiative" && !entity.archived) {
-    const promote = async () => navigate(projectPath((await call("project.save", { id: entity.id })).id));
-    items.push({ icon: FolderKanban, label: "Make it a project", run: () => attempt(promote) });
-  }
-  if (entity.flow && !path.startsWith("/pipeline")) {
-    items.push({
-      icon: Workflow,
-      label: "Show in the pipeline",
-      run: () => navigate(`/pipeline/?open=${entity.id}`),
-    });
-  } else if (entity.type === "task" && !entity.flow && !entity.archived && !isClosed(entity.status)) {
-    items.push({
-      icon: Workflow,
-      label: "Send through the pipeline",
-      run: () => sendThroughPipeline(entity),
-    });
-  }
-  items.push({ icon: Eraser, label: "Purge…", run: () => purge(entity) });
+  const copy = {
+    label: desktop() ? "Copy id" : "Copy link",
+    // The window's own origin means nothing outside it.
+    run: () => copyText(desktop() ? entity.id : `${location.origin}${basePath}/e/${entity.id}`),
+  };
+  useActions("This item", [
+    ...useOnward(entity, ancestors),
+    { ...copy, key: "y", icon: Link2 },
+    { label: "Purge…", icon: Eraser, run: () => purge(entity) },
+  ]);
   return (
     <>
       <nav className="trail inline grow" aria-label="Part of">
@@ -142,18 +120,57 @@ function Toolbar({ context: { entity, ancestors } }: { context: Context }) {
           {labelOf(entity.type)} {entity.number ? `#${entity.number}` : ""}
         </span>
       </nav>
-      <IconButton
-        icon={Link2}
-        label={desktop() ? "Copy id" : "Copy link"}
-        // The window's own origin means nothing outside it.
-        onClick={() => copyText(desktop() ? entity.id : `${location.origin}${basePath}/e/${entity.id}`)}
-      />
+      <IconButton icon={Link2} label={copy.label} shortcut="y" onClick={copy.run} />
       {!entity.archived && isArchivable(entity) && (
-        <IconButton icon={Archive} label="Archive" onClick={() => archive(entity, closeEntity)} />
+        <IconButton icon={Archive} label="Archive" onClick={() => archive([entity])} />
       )}
-      <Menu items={items} />
+      <Menu />
     </>
   );
+}
+
+/** The other places where an entity shows, or could. */
+function useOnward(entity: Entity, ancestors: Entity[]): Actions {
+  const [path, navigate] = useLocation();
+  const to = (path: string) => () => navigate(path);
+  const { id, type, archived, flow } = entity;
+  const liveWork = isWork(type) && !archived;
+  const project = [entity, ...ancestors].find(({ project }) => project);
+  const promote = async () => navigate(projectPath((await call("project.save", { id })).id));
+  return [
+    liveWork && {
+      label: "Show its dependencies",
+      key: "d",
+      icon: Network,
+      run: to(picturePath("dependencies", id)),
+    },
+    liveWork &&
+      Boolean(entity.progress?.total) && {
+        label: "Show its progress",
+        key: "%",
+        icon: ChartBarStacked,
+        run: to(picturePath("progress", id)),
+      },
+    { label: "Show in the graph", key: "v", icon: Waypoints, run: to(graphPath(id)) },
+    project && { label: "Go to the project", icon: FolderKanban, run: to(projectPath(project.id)) },
+    !project &&
+      type === "initiative" &&
+      liveWork && { label: "Make it a project", icon: FolderKanban, run: () => attempt(promote) },
+    flow &&
+      !path.startsWith("/pipeline") && {
+        label: "Show in the pipeline",
+        icon: Workflow,
+        run: to(`/pipeline/?open=${id}`),
+      },
+    !flow &&
+      type === "task" &&
+      liveWork &&
+      !isClosed(entity.status) && {
+        label: "Send through the pipeline",
+        icon: Workflow,
+        run: () => sendThroughPipeline(entity),
+      },
+  ];
 }
 
 function Details({ context, onResolved }: { context: Context; onResolved: Props["onResolved"] }) {

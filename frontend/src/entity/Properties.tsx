@@ -1,11 +1,12 @@
 import { type ReactNode, useState } from "react";
 import { call } from "../api/client";
 import type { Entity } from "../api/types.gen";
+import { leaveField } from "../lib/keys";
 import { formatTimeOfDay } from "../lib/time";
 import { Button } from "../ui/Button";
 import { Select } from "../ui/Select";
 import { attempt } from "../ui/toast";
-import { type Edit, update } from "./actions";
+import { type Edit, saveEdit, update } from "./actions";
 import { moveToStatus } from "./BlockDialog";
 import { StatusIcon } from "./icons";
 import { choicesOf, nameOf, priorities, workStatuses } from "./kinds";
@@ -23,7 +24,7 @@ export function Property({ name, wide, children }: { name: string; wide?: boolea
 
 /** The fields of a piece of work, each saved as it is changed. */
 export function Properties({ entity }: { entity: Entity }) {
-  const save = (edit: Edit) => call("entity.update", { id: entity.id, ...edit });
+  const save = (edit: Edit) => saveEdit(entity, edit);
   return (
     <dl className="properties editable">
       <Property name="Status">
@@ -138,9 +139,11 @@ export function TextProperty({ name, type, value = "", placeholder = "None", sav
         onChange={(event) => setTyped(event.target.value)}
         // A half-typed date reads as empty, and must not clear the stored one.
         onBlur={(event) => (event.target.validity.badInput ? setTyped(undefined) : commit())}
-        onKeyDown={(event) =>
-          event.key === "Enter" && !event.nativeEvent.isComposing && event.currentTarget.blur()
-        }
+        onKeyDown={(event) => {
+          if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
+          event.preventDefault();
+          leaveField(event.currentTarget);
+        }}
       />
     </Property>
   );

@@ -1,14 +1,15 @@
 import { Pencil } from "lucide-react";
 import { useEffect, useRef } from "react";
-import { call } from "../api/client";
 import type { Entity } from "../api/types.gen";
 import { useSubmit } from "../api/useSubmit";
 import { useDraft } from "../lib/draft";
-import { useKeys } from "../lib/keys";
+import { useActions } from "../lib/keys";
 import { Age } from "../ui/Age";
 import { Button, IconButton } from "../ui/Button";
 import { Form } from "../ui/Form";
+import { focusPane } from "../ui/List";
 import { Markdown } from "../ui/Markdown";
+import { saveEdit } from "./actions";
 import { isPolicyRecord, nameOf, titleOf } from "./kinds";
 import { hasOwnTitle, titleFrom } from "./notes";
 
@@ -32,9 +33,15 @@ export function Text({ entity }: { entity: Entity }) {
   const [draft, setDraft, discard] = useDraft<Draft | null>(`edit.${entity.id}`, null);
   const { title, body } = entity;
   const edit = () => setDraft({ ...wordsOf(entity), original: wordsOf(entity) });
-  useKeys({ e: edit }, isEditable(entity) && !draft);
+  useActions("This item", [{ label: "Edit", key: "e", icon: Pencil, run: edit }], {
+    enabled: isEditable(entity) && !draft,
+  });
+  function finish() {
+    discard();
+    focusPane();
+  }
 
-  if (draft) return <Editor entity={entity} draft={draft} onChange={setDraft} onDone={discard} />;
+  if (draft) return <Editor entity={entity} draft={draft} onChange={setDraft} onDone={finish} />;
   return (
     <div className="stack">
       <div className="title">
@@ -79,8 +86,7 @@ function Editor({ entity, draft, onChange, onDone }: EditorProps) {
     submit(async () => {
       const edit = Object.fromEntries(changed.map((field) => [field, draft[field]]));
       if (isNote && !(edit.title ?? stored.title).trim()) edit.title = titleFrom(edit.body ?? stored.body);
-      if (changed.length > 0)
-        await call("entity.update", { id: entity.id, if_revision: entity.revision, ...edit });
+      if (changed.length > 0) await saveEdit(entity, { if_revision: entity.revision, ...edit });
       onDone();
     });
 

@@ -2,7 +2,7 @@ import { call } from "../api/client";
 import { useLive } from "../api/queries";
 import type { Entity } from "../api/types.gen";
 import { Problem } from "../ui/states";
-import { update } from "./actions";
+import { saveEdit, update } from "./actions";
 import { nameOf } from "./kinds";
 import type { Context } from "./Pane";
 import { Section } from "./Section";
@@ -33,7 +33,12 @@ export function Ticket({ context: { entity, ancestors } }: { context: Context })
             id={id}
             title={titles[field] || undefined}
             value={values[field]}
-            save={(text) => call("entity.update", { id, [field]: text })}
+            // Review notes are kept as a receipt, which is no edit to undo.
+            save={(text) =>
+              field === "review_notes"
+                ? call("entity.update", { id, review_notes: text })
+                : saveEdit(entity, { [field]: text })
+            }
             {...words}
           />
         ))}

@@ -1,24 +1,51 @@
-import { call, type Input } from "../api/client";
+import { call } from "../api/client";
 import type { Entity } from "../api/types.gen";
+import { closeEntity } from "../lib/url";
+import { listed, spaced } from "../lib/words";
+import { focusList } from "../ui/List";
+import { opened, type Subject } from "../ui/selection";
 import { attempt, toast } from "../ui/toast";
+import { type Edit, editAll, editOne, type Refused } from "./edits";
 
-export type Edit = Omit<Input<"entity.update">, "id">;
+export type { Edit };
 
-export function update(entity: Entity, edit: Edit) {
-  attempt(() => call("entity.update", { id: entity.id, ...edit }));
+const fieldNames: Record<string, string> = {
+  body: "text",
+  depends_on: "dependencies",
+  done_when: "acceptance criteria",
+  expires_at: "expiry",
+  needs_signoff: "sign-off",
+  paused: "pause",
+};
+
+/** Stores an edit and offers to undo it. A refusal is thrown, for a form to show. */
+export function saveEdit(entity: Subject, edit: Edit) {
+  const { if_revision: _, ...fields } = edit;
+  const names = Object.keys(fields).map(
+    (field) => fieldNames[field] ?? spaced(field.replace(/_id(s?)$/, "$1")),
+  );
+  return editOne(entity, edit, (name) => `Changed the ${listed(names)} of ${name}`);
 }
 
-export function archive({ id, type }: Entity, then?: () => void) {
+export const update = (entity: Subject, edit: Edit) => attempt(() => saveEdit(entity, edit));
+
+export function archive(subjects: Subject[], leftOut?: Refused[]) {
   attempt(async () => {
-    await call("entity.archive", { id });
-    toast(`Archived the ${type}`, { undo: () => call("entity.restore", { id }) });
-    then?.();
+    await editAll(subjects, { archived: true }, (name) => `Archived ${name}`, leftOut);
+    if (!subjects.some(({ id }) => id === opened.get()?.id)) return;
+    closeEntity();
+    requestAnimationFrame(focusList);
   });
 }
 
-export function restore({ id }: Entity) {
-  attempt(() => call("entity.restore", { id }));
-}
+export const restore = (entity: Subject) =>
+  attempt(() => editOne(entity, { archived: false }, (name) => `Restored ${name}`));
+
+export const pinning = (pinned: boolean) => (name: string) =>
+  pinned ? `Pinned ${name} as a rule, to lead every brief in its scope` : `Unpinned ${name}`;
+
+export const togglePin = (note: Subject) =>
+  attempt(() => editOne(note, { pinned: !note.pinned }, pinning(!note.pinned)));
 
 export function sendThroughPipeline({ id }: Entity) {
   attempt(async () => {
@@ -28,5 +55,7 @@ export function sendThroughPipeline({ id }: Entity) {
 }
 
 export const graphPath = (id: string) => `/memory/?view=graph&around=${id}`;
+
+export const picturePath = (view: "progress" | "dependencies", id: string) => `/work/?view=${view}&of=${id}`;
 
 export const projectPath = (id: string) => `/projects/?project=${id}`;

@@ -1,7 +1,6 @@
 import { call } from "../api/client";
 import type { Entity } from "../api/types.gen";
 import { endOfDay } from "../lib/time";
-import { attempt, toast } from "../ui/toast";
 
 /** Whether agents are told to follow a note, and not merely to know of it. */
 export const isRule = ({ type, pinned, author_kind, source }: Entity) =>
@@ -45,15 +44,6 @@ export function titleFrom(body: string) {
 }
 
 export const hasOwnTitle = ({ title, body }: { title: string; body: string }) => title !== titleFrom(body);
-
-export function togglePin({ id, pinned = false }: { id: string; pinned?: boolean }) {
-  attempt(async () => {
-    await call("entity.update", { id, pinned: !pinned });
-    toast(pinned ? "Unpinned" : "Pinned: it is a rule, and leads every brief in its scope", {
-      undo: () => call("entity.update", { id, pinned }),
-    });
-  });
-}
 
 /** Tells the hub that two notes, though alike, are both to stay. Null takes that back. */
 export const markDistinct = (id: string, otherId: string, distinct: true | null) =>

@@ -7,7 +7,7 @@ import { StatusIcon } from "../entity/icons";
 import { isClosed } from "../entity/kinds";
 import type { Context } from "../entity/Pane";
 import { Section } from "../entity/Section";
-import { useKeys } from "../lib/keys";
+import { useActions } from "../lib/keys";
 import { urlWith } from "../lib/url";
 import { capitalize } from "../lib/words";
 import { Age } from "../ui/Age";
@@ -39,7 +39,7 @@ function PlayButtons({ work }: { work: Entity }) {
   const single = work.type === "task" && !work.progress?.total;
   // Pressing Play on the very task answers any question of whether to try it again.
   const start = () => (single ? attempt(() => play([work.id], { retry_blocked: true })) : askToPlay(work));
-  useKeys({ p: start });
+  useActions("This item", [{ label: "Play", key: "p", icon: Play, run: start }]);
   return (
     <>
       {single && (

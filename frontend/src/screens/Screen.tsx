@@ -2,9 +2,11 @@ import "./screen.css";
 import type { ComponentType, ReactNode } from "react";
 import type { Entity } from "../api/types.gen";
 import { Pane } from "../entity/Pane";
+import { SubjectActions } from "../entity/SubjectActions";
 import { useKeys } from "../lib/keys";
 import { closeEntity, useOpenId } from "../lib/url";
 import { focusList } from "../ui/List";
+import { useSelectionScope } from "../ui/selection";
 
 type Props = {
   title: string;
@@ -19,6 +21,7 @@ type Props = {
 /** The frame of every screen: a list, and beside it whichever entity the URL opens. */
 export function Screen({ title, tools, filters, onResolved, Details, children }: Props) {
   const openId = useOpenId();
+  useSelectionScope();
 
   function backToList() {
     closeEntity();
@@ -37,6 +40,7 @@ export function Screen({ title, tools, filters, onResolved, Details, children }:
         </header>
         {filters && <div className="bar inline">{filters}</div>}
         {children}
+        <SubjectActions />
       </div>
       {openId && (Details ? <Details id={openId} /> : <Pane id={openId} onResolved={onResolved} />)}
     </div>

@@ -1,13 +1,15 @@
 import "./overlays.css";
 import { X } from "lucide-react";
-import { type ReactNode, useEffect, useRef } from "react";
+import { Fragment, type ReactNode, useEffect, useRef } from "react";
 import { createStore } from "../lib/store";
 import { IconButton } from "./Button";
 
 const shown = createStore<ReactNode>(null);
 
-/** Shows an element that renders a `Dialog`. */
-export const showDialog = (dialog: ReactNode) => shown.set(dialog);
+let lastKey = 0;
+
+/** Shows an element that renders a `Dialog`. It starts afresh, even after one of its own kind. */
+export const showDialog = (dialog: ReactNode) => shown.set(<Fragment key={++lastKey}>{dialog}</Fragment>);
 
 /** Closes through the browser, which hands the focus back to where it was. */
 export function closeDialog() {
@@ -17,15 +19,17 @@ export function closeDialog() {
 
 export const DialogHost = () => shown.useValue();
 
+type Props = { title: string; className?: string; children: ReactNode };
+
 /** A modal dialog. Focus starts on the element marked `data-autofocus`. */
-export function Dialog({ title, children }: { title: string; children: ReactNode }) {
+export function Dialog({ title, className = "", children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => {
     dialog.current?.showModal();
     dialog.current?.querySelector<HTMLElement>("[data-autofocus]")?.focus();
   }, []);
   return (
-    <dialog ref={dialog} className="dialog" aria-label={title} onCancel={closeDialog}>
+    <dialog ref={dialog} className={`dialog ${className}`} aria-label={title} onCancel={closeDialog}>
       <header className="inline">
         <h2 className="grow">{title}</h2>
         <IconButton icon={X} label="Close" shortcut="Esc" onClick={closeDialog} />

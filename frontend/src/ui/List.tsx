@@ -3,10 +3,21 @@
 // biome-ignore-all lint/a11y/useKeyWithClickEvents: the keys are bound for the whole list
 import "./list.css";
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type ReactNode, useCallback, useEffect, useId, useMemo, useRef, useState } from "react";
-import { type KeyBindings, useKeys } from "../lib/keys";
+import { ListChecks, SquareCheck } from "lucide-react";
+import {
+  type MouseEvent,
+  type ReactNode,
+  useCallback,
+  useEffect,
+  useId,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
+import { type Actions, type KeyBindings, useActions, useKeys } from "../lib/keys";
 import { type Hold, stillRows } from "../lib/stillRows";
 import { openEntity, replaceParamsSoon } from "../lib/url";
+import { pointedAt, type Subject, useSelection, useSubject } from "./selection";
 import { useCursor } from "./useCursor";
 import { useScrollAnchor } from "./useScrollAnchor";
 
@@ -24,8 +35,11 @@ type Props<R extends Row> = {
   label: string;
   rows: R[];
   children: (row: R) => ReactNode;
-  /** More keys, acting on the row at the cursor. */
+  /** More keys for moving about, and the actions on the row at the cursor. */
   keys?: (row: R) => KeyBindings;
+  actions?: (row: R) => Actions;
+  /** Lets rows be selected and edited. It must not change between renders. */
+  subject?: (row: R) => Subject | undefined;
   /** Of lists side by side, only the active one takes keys. */
   active?: boolean;
   tree?: boolean;
@@ -34,7 +48,14 @@ type Props<R extends Row> = {
   goTo?: { key: string };
 };
 
-export const focusList = () => document.querySelector<HTMLElement>(".list-rows[tabindex='0']")?.focus();
+/** Brings the focus back to the screen's list, or to what a screen without one marks as its place. */
+export const focusList = () =>
+  document
+    .querySelector<HTMLElement>(".list-rows[tabindex='0'], [data-place], .screen-main > .page")
+    ?.focus();
+
+export const focusPane = () =>
+  document.querySelector<HTMLElement>(".pane-body")?.focus({ preventScroll: true });
 
 const releaseEvent = "orghub:release-rows";
 
@@ -47,6 +68,8 @@ export function List<R extends Row>({
   rows: fresh,
   children,
   keys,
+  actions,
+  subject,
   active = true,
   tree,
   onNearEnd,
@@ -57,6 +80,10 @@ export function List<R extends Row>({
   const [hold, setHold] = useState<Hold<R>>();
   const { rows, waiting } = useMemo(() => stillRows(fresh, hold), [fresh, hold]);
   const { cursor, index: cursorIndex, openId, setCursor } = useCursor(rows);
+  const selection = useSelection(rows, subject);
+  // What is open may not be in the list, and then edits are meant for it.
+  const openElsewhere = openId !== "" && !rows.some((row) => row.entityId === openId);
+  useSubject(pointedAt, active && !openElsewhere ? selection.subjects[cursorIndex] : undefined);
 
   const virtualizer = useVirtualizer({
     count: rows.length,
@@ -96,9 +123,30 @@ export function List<R extends Row>({
     if (nearEnd) onNearEnd?.();
   }, [nearEnd, onNearEnd]);
 
-  function move(step: 1 | -1) {
-    let index = cursorIndex + step;
+  function beside(step: 1 | -1, from = cursorIndex) {
+    let index = from + step;
     while (rows[index] && !rows[index]?.entityId) index += step;
+    return rows[index] ? index : cursorIndex;
+  }
+
+  const go = (index: () => number) => () => {
+    selection.endRange();
+    moveTo(index());
+  };
+
+  const extend = (step: 1 | -1) => () => {
+    selection.extend(cursorIndex, beside(step));
+    moveTo(beside(step));
+  };
+
+  function click(event: MouseEvent, index: number) {
+    const ticks = event.metaKey || event.ctrlKey || event.target instanceof HTMLInputElement;
+    if (!selection.subjects[index] || !(ticks || event.shiftKey)) {
+      selection.endRange();
+      return open(rows[index]);
+    }
+    if (event.shiftKey) selection.extend(cursorIndex, index);
+    else selection.toggle(index);
     moveTo(index);
   }
 
@@ -118,19 +166,42 @@ export function List<R extends Row>({
   }
 
   function enter() {
-    if (cursor?.entityId === openId) document.querySelector<HTMLElement>(".pane-body")?.focus();
+    if (cursor?.entityId === openId) focusPane();
     else open(cursor);
   }
 
-  const [down, up] = [() => move(1), () => move(-1)];
+  const [down, up] = [go(() => beside(1)), go(() => beside(-1))];
+  const page = Math.max(Math.floor((scroller.current?.clientHeight ?? 0) / (cursor?.height ?? 1)) - 1, 1);
   useKeys(
-    { j: down, k: up, ArrowDown: down, ArrowUp: up, Enter: enter, ...(cursor && keys?.(cursor)) },
+    {
+      ...{ j: down, k: up, ArrowDown: down, ArrowUp: up, Enter: enter },
+      Home: go(() => beside(1, -1)),
+      End: go(() => beside(-1, rows.length)),
+      PageUp: go(() => beside(1, Math.max(cursorIndex - page, 0) - 1)),
+      PageDown: go(() => beside(-1, Math.min(cursorIndex + page + 1, rows.length))),
+      ...(subject && { "Shift+ArrowDown": extend(1), "Shift+ArrowUp": extend(-1) }),
+      ...(cursor && keys?.(cursor)),
+    },
     active,
+  );
+  useActions(
+    "This screen",
+    [
+      ...((cursor && actions?.(cursor)) ?? []),
+      subject && {
+        label: "Select or deselect",
+        key: "s",
+        icon: SquareCheck,
+        run: () => selection.toggle(cursorIndex),
+      },
+      subject && { label: "Select all", key: "Mod+a", icon: ListChecks, run: selection.all },
+    ],
+    { enabled: active },
   );
 
   const cursorIsVisible = visible.some((item) => item.index === cursorIndex);
   return (
-    <div className="list" onPointerLeave={() => setHold(undefined)}>
+    <div className={subject ? "list selectable" : "list"} onPointerLeave={() => setHold(undefined)}>
       {/* biome-ignore lint/a11y/useAriaPropsSupportedByRole: both roles support them */}
       <div
         ref={scroller}
@@ -144,6 +215,8 @@ export function List<R extends Row>({
         <div role="rowgroup" style={{ height: virtualizer.getTotalSize() }}>
           {visible.map(({ index, start, size }) => {
             const row = rows[index] as R;
+            const own = selection.subjects[index];
+            const ticked = own !== undefined && selection.ticked.has(own.id);
             return (
               <div
                 key={row.key}
@@ -156,9 +229,20 @@ export function List<R extends Row>({
                 aria-expanded={row.expanded}
                 aria-selected={row.entityId ? active && index === cursorIndex : undefined}
                 onPointerMove={() => hold?.index !== index && setHold({ rows, index })}
-                onClick={() => open(row)}
+                data-ticked={ticked || undefined}
+                onClick={(event) => click(event, index)}
               >
                 <div className="inline" role="gridcell">
+                  {own && (
+                    <input
+                      className="tick"
+                      type="checkbox"
+                      tabIndex={-1}
+                      aria-label="Select"
+                      checked={ticked}
+                      readOnly
+                    />
+                  )}
                   {children(row)}
                 </div>
               </div>

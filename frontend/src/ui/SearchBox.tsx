@@ -1,7 +1,7 @@
 import "./controls.css";
 import { Search } from "lucide-react";
 import { type KeyboardEvent, useRef, useState } from "react";
-import { useKeys } from "../lib/keys";
+import { useActions } from "../lib/keys";
 import { replaceParamsSoon, useParam } from "../lib/url";
 import { focusList } from "./List";
 
@@ -12,12 +12,11 @@ export function SearchBox({ label }: { label: string }) {
   const [typed, setTyped] = useState<string>();
   if (typed === query) setTyped(undefined); // The URL has caught up, and may now change by itself.
 
-  useKeys({
-    "/": () => {
-      input.current?.focus();
-      input.current?.select();
-    },
-  });
+  function enter() {
+    input.current?.focus();
+    input.current?.select();
+  }
+  useActions("This screen", [{ label, key: "/", icon: Search, run: enter }]);
 
   function type(text: string) {
     setTyped(text);

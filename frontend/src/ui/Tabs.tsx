@@ -4,7 +4,7 @@ import type { Choice } from "./Select";
 type Props<Value extends string> = {
   label: string;
   value: Value;
-  choices: Choice<Value>[];
+  choices: readonly Choice<Value>[];
   onChange: (value: Value) => void;
 };
 

@@ -1,19 +1,11 @@
 import "./overlays.css";
 import { CircleAlert, CircleCheck, X } from "lucide-react";
-import { useKeys } from "../lib/keys";
 import { capitalize } from "../lib/words";
 import { Button, IconButton } from "./Button";
-import { attempt, dismiss, type Toast, toasts } from "./toast";
-
-function undo(toast: Toast | undefined) {
-  if (!toast?.undo) return;
-  dismiss(toast.id);
-  attempt(toast.undo);
-}
+import { dismiss, toasts, undoLast } from "./toast";
 
 export function Toasts() {
   const shown = toasts.useValue();
-  useKeys({ z: () => undo(shown.findLast((toast) => toast.undo)) });
   return (
     <div className="toasts stack" role="status">
       {shown.map((toast) => (
@@ -25,7 +17,7 @@ export function Toasts() {
           )}
           <span className="grow">{capitalize(toast.message)}</span>
           {toast.undo && (
-            <Button onClick={() => undo(toast)}>
+            <Button onClick={undoLast}>
               Undo <kbd aria-hidden>z</kbd>
             </Button>
           )}

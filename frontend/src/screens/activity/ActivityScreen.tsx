@@ -62,7 +62,10 @@ export function ActivityScreen() {
           key={filter}
           label="Changes"
           rows={rows}
-          keys={(row) => ({ u: () => undo(row) })}
+          actions={(row) => [
+            "undoable" in row &&
+              row.undoable && { label: "Undo this change", key: "u", icon: Undo2, run: () => undo(row) },
+          ]}
           onNearEnd={filter ? undefined : loadMore}
         >
           {(row) => ("heading" in row ? row.heading : <ChangeLine row={row} />)}

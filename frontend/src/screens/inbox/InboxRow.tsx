@@ -3,7 +3,7 @@ import { call } from "../../api/client";
 import type { Entity } from "../../api/types.gen";
 import { EntityName } from "../../entity/EntityLink";
 import { EntityIcon, PriorityIcon } from "../../entity/icons";
-import { nameOf, titleOf } from "../../entity/kinds";
+import { labelOf, nameOf, titleOf } from "../../entity/kinds";
 import { describeHoldup } from "../../entity/waits";
 import { capitalize } from "../../lib/words";
 import { isRaisedByPolicy } from "../../policy/rulings";
@@ -20,6 +20,22 @@ export function InboxRow({ row }: { row: InboxItem }) {
     );
   }
   if ("view" in row) return <RunLine view={row.view} />;
+  if ("past" in row) {
+    const { past } = row;
+    return (
+      <>
+        <EntityIcon entity={past} />
+        <EntityName entity={past} />
+        <span className="meta clip grow" dir="auto">
+          {past.run?.result ?? past.decision?.answer ?? (past.type === "decision" && labelOf(past.status))}
+        </span>
+        <span className="meta clip person">
+          {nameOf(past.assignee ?? (past.type === "note" ? past.author : ""))}
+        </span>
+        <Age at={past.updated_at} />
+      </>
+    );
+  }
   const { entity, waits } = row;
   return (
     <>

@@ -9,10 +9,11 @@ import { focusList, List } from "../../ui/List";
 import { SearchBox } from "../../ui/SearchBox";
 import { Empty, Pending } from "../../ui/states";
 import { Screen } from "../Screen";
+import { Away, pilesOf, useNews } from "./Away";
 import { FirstSteps } from "./FirstSteps";
+import { Glance } from "./Glance";
 import { InboxRow } from "./InboxRow";
-import { type InboxItem, inboxRows, runningRows } from "./rows";
-import { SpendLine } from "./SpendLine";
+import { awayRows, type InboxItem, inboxRows, runningRows } from "./rows";
 
 const Wizard = lazy(() => import("../welcome/Wizard"));
 
@@ -33,25 +34,45 @@ function useInboxRows(filter: string) {
   return { rows, error: decisions.error ?? stuck.error, more: Boolean(decisions.data?.next_cursor) };
 }
 
-export function InboxCount() {
+/** How many things need the owner. */
+function useWaiting() {
   const { rows, more } = useInboxRows("");
-  const waiting = rows?.filter((row) => row.entityId).length;
-  return waiting ? <span className="badge">{more ? `${mostShown}+` : waiting}</span> : null;
+  return more ? `${mostShown}+` : String(rows?.filter((row) => row.entityId).length ?? 0);
+}
+
+export function InboxCount() {
+  const waiting = useWaiting();
+  return waiting === "0" ? null : <span className="badge">{waiting}</span>;
 }
 
 export function InboxScreen() {
   return useParam("setup") ? <Wizard /> : <Inbox />;
 }
 
+const subjectOf = (row: InboxItem) => ("entity" in row ? row.entity : undefined);
+
 function Inbox() {
   const filter = useParam("q");
   const needs = useInboxRows(filter);
+  const waiting = useWaiting();
   const running = useRunning();
-  const rows = useMemo(
-    () => needs.rows && running.data && [...needs.rows, ...runningRows(running.data.items, filter)],
-    [needs.rows, running.data, filter],
-  );
-  useOpenFirst(needs.rows);
+  const anything = useLive("entity.list", {
+    types: [...workTypes, "note", "decision"],
+    brief: true,
+    limit: 1,
+  });
+  const { news } = useNews();
+  const asked = useParam("away");
+  const away = news ? asked : "";
+  const rows = useMemo(() => {
+    if (news && away)
+      return awayRows(
+        pilesOf(news).filter(({ name }) => away === "all" || away === name),
+        filter,
+      );
+    return needs.rows && running.data && [...needs.rows, ...runningRows(running.data.items, filter)];
+  }, [news, away, needs.rows, running.data, filter]);
+  useOpenFirst(asked ? [] : needs.rows);
 
   function openNext(resolved: Entity) {
     const ids = needs.rows?.flatMap((row) => row.entityId ?? []) ?? [];
@@ -63,22 +84,36 @@ function Inbox() {
 
   return (
     <Screen
-      title="Inbox"
+      title="Home"
       tools={rows?.length || filter ? <SearchBox label="Filter" /> : null}
       onResolved={openNext}
     >
-      {!rows ? (
-        <Pending error={needs.error ?? running.error} />
-      ) : rows.length > 0 ? (
-        <List label="What needs you" rows={rows}>
-          {(row) => <InboxRow row={row} />}
-        </List>
-      ) : filter ? (
-        <Empty icon={Search} title="Nothing in the inbox matches" />
+      {!rows || !anything.data ? (
+        <Pending error={needs.error ?? running.error ?? anything.error} />
+      ) : anything.data.items.length === 0 ? (
+        <FirstSteps />
       ) : (
-        <NothingWaiting />
+        <>
+          <Glance waiting={waiting} running={running.data?.items.length ?? 0} />
+          <Away shown={away} />
+          {rows.length > 0 ? (
+            <List
+              key={away}
+              label={away ? "What you missed" : "What needs you"}
+              rows={rows}
+              subject={away ? undefined : subjectOf}
+            >
+              {(row) => <InboxRow row={row} />}
+            </List>
+          ) : filter || away ? (
+            <Empty icon={Search} title="Nothing here matches" />
+          ) : (
+            <Empty icon={CheckCheck} title="Nothing needs you">
+              <p>When an agent asks a question or work gets stuck, it shows up here.</p>
+            </Empty>
+          )}
+        </>
       )}
-      <SpendLine />
     </Screen>
   );
 }
@@ -93,19 +128,4 @@ function useOpenFirst(rows: InboxItem[] | undefined) {
     const first = rows.find((row) => row.entityId)?.entityId;
     if (first && !openId && matchMedia("(width >= 1060px)").matches) openEntity(first, { replace: true });
   }, [rows, openId]);
-}
-
-function NothingWaiting() {
-  const { data, error } = useLive("entity.list", {
-    types: [...workTypes, "note", "decision"],
-    brief: true,
-    limit: 1,
-  });
-  if (!data) return <Pending error={error} />;
-  if (data.items.length === 0) return <FirstSteps />;
-  return (
-    <Empty icon={CheckCheck} title="Nothing needs you">
-      <p>When an agent asks a question or work gets stuck, it shows up here.</p>
-    </Empty>
-  );
 }

@@ -9,7 +9,8 @@ import type { Row } from "../../ui/List";
 type Stuck = Output<"work.stuck">["items"][number];
 type Entry = { entity: Entity; waits?: Holdup[] };
 
-export type InboxItem = Row & (Entry | { view: RunView } | { heading: string; count: number });
+export type InboxItem = Row &
+  (Entry | { past: Entity } | { view: RunView } | { heading: string; count: string | number });
 
 /** Runs under way, oldest first, which follow what needs the owner. */
 export function runningRows(running: RunView[], filter: string): InboxItem[] {
@@ -21,8 +22,8 @@ export function runningRows(running: RunView[], filter: string): InboxItem[] {
   return headed("Live runs", rows);
 }
 
-const headed = (heading: string, rows: InboxItem[]): InboxItem[] =>
-  rows.length > 0 ? [{ key: heading, height: 30, heading, count: rows.length }, ...rows] : [];
+const headed = (heading: string, rows: InboxItem[], count: string | number = rows.length): InboxItem[] =>
+  rows.length > 0 ? [{ key: heading, height: 30, heading, count }, ...rows] : [];
 
 /** Decisions, then blocked work. Work that waits only for a listed decision is not listed twice. */
 export function inboxRows(decisions: Entity[], stuck: Stuck[], filter: string): InboxItem[] {
@@ -44,4 +45,17 @@ export function inboxRows(decisions: Entity[], stuck: Stuck[], filter: string): 
     ),
     ...section("Blocked work", stuck.filter(needsMoreThanAnAnswer)),
   ];
+}
+
+/** The items of the digest, under a heading for each kind. */
+export function awayRows(
+  piles: { heading: string; figure: string; count: number; items: Entity[] }[],
+  filter: string,
+) {
+  return piles.flatMap(({ heading, figure, count, items }) => {
+    const rows = items
+      .filter(matcher(filter))
+      .map((past) => ({ key: past.id, entityId: past.id, height: 34, past }));
+    return headed(heading, rows, count > items.length ? `the latest ${items.length} of ${figure}` : figure);
+  });
 }

@@ -7,7 +7,7 @@ import { useLive } from "../../api/queries";
 import { EntityName } from "../../entity/EntityLink";
 import { labelOf, workTypes } from "../../entity/kinds";
 import { pickEntity } from "../../entity/PickDialog";
-import { useKeys } from "../../lib/keys";
+import { useActions, useKeys } from "../../lib/keys";
 import { replaceParamsSoon, setParams, urlWith, useOpenId, useParam } from "../../lib/url";
 import { useRepositories } from "../../run/queries";
 import { Button, IconButton } from "../../ui/Button";
@@ -35,7 +35,10 @@ export function Brief() {
   const bar = useRef<HTMLFieldSetElement>(null);
   const pickWork = () =>
     pickEntity({ title: "Brief on which work?", types: workTypes, onPick: (about) => setParams({ about }) });
-  useKeys({ f: () => bar.current?.querySelector("select")?.focus(), "/": pickWork });
+  useActions("This screen", [
+    { label: "Go to the filters", key: "f", run: () => bar.current?.querySelector("select")?.focus() },
+    { label: "Choose the work…", key: "/", run: pickWork },
+  ]);
 
   return (
     <>

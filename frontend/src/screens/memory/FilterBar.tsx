@@ -2,7 +2,7 @@ import { Pin } from "lucide-react";
 import { useRef } from "react";
 import { useLive } from "../../api/queries";
 import { choicesOf, labelOf, nameOf } from "../../entity/kinds";
-import { useKeys } from "../../lib/keys";
+import { useActions } from "../../lib/keys";
 import { setParams } from "../../lib/url";
 import { Button } from "../../ui/Button";
 import { type Choice, Select } from "../../ui/Select";
@@ -16,7 +16,9 @@ export function useAgentNames() {
 /** `authors` adds those of imported records, who are not agents of this hub. */
 export function FilterBar({ filters, authors }: { filters: Filters; authors: string[] }) {
   const bar = useRef<HTMLFieldSetElement>(null);
-  useKeys({ f: () => bar.current?.querySelector("select")?.focus() });
+  useActions("This screen", [
+    { label: "Go to the filters", key: "f", run: () => bar.current?.querySelector("select")?.focus() },
+  ]);
   const others = [...useAgentNames(), ...authors, filters.author ?? ""].filter(Boolean).sort();
 
   const select = (

@@ -10,7 +10,7 @@ import { EntityName } from "../../entity/EntityLink";
 import { EntityIcon } from "../../entity/icons";
 import { labelOf, titleOf, workTypes } from "../../entity/kinds";
 import { pickEntity } from "../../entity/PickDialog";
-import { useKeys } from "../../lib/keys";
+import { useActions, useKeys } from "../../lib/keys";
 import { openEntity, setParams, urlWith, useOpenId, useParam } from "../../lib/url";
 import { Button } from "../../ui/Button";
 import { Empty, Pending } from "../../ui/states";
@@ -24,7 +24,7 @@ export function Graph() {
   const around = useParam("around");
   const pick = () =>
     pickEntity({ title: "Centre on what?", types, onPick: (around) => setParams({ around, open: "" }) });
-  useKeys({ "/": pick });
+  useActions("This screen", [{ label: "Centre on…", key: "/", icon: Search, run: pick }]);
   return (
     <>
       <div className="bar inline">
@@ -105,8 +105,10 @@ function Picture({ entity, relations, more }: Awaited<ReturnType<typeof readNeig
   useKeys({
     ...{ j: down, k: up, h: left, l: right },
     ...{ ArrowDown: down, ArrowUp: up, ArrowLeft: left, ArrowRight: right },
-    o: () => openEntity(focused()?.dataset.id ?? entity.id),
   });
+  useActions("This screen", [
+    { label: "Open the node", key: "o", run: () => openEntity(focused()?.dataset.id ?? entity.id) },
+  ]);
 
   function unfold(name: string, firstHidden: string | undefined) {
     flushSync(() => setUnfolded([...unfolded, name]));

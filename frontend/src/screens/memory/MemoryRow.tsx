@@ -1,8 +1,9 @@
 import { Pin, PinOff } from "lucide-react";
+import { togglePin } from "../../entity/actions";
 import { EntityIcon } from "../../entity/icons";
 import { labelOf, nameOf, titleOf } from "../../entity/kinds";
 import { RuleTag } from "../../entity/NoteTags";
-import { isCurrentNote, togglePin } from "../../entity/notes";
+import { isCurrentNote } from "../../entity/notes";
 import { capitalize } from "../../lib/words";
 import { Age } from "../../ui/Age";
 import { RowButton } from "../../ui/RowButton";

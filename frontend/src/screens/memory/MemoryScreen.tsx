@@ -1,18 +1,18 @@
 import "./memory.css";
-import { Plus } from "lucide-react";
+import { Import, Plus } from "lucide-react";
 import { lazy, Suspense } from "react";
 import { writeNote } from "../../entity/NoteDialog";
-import { useKeys } from "../../lib/keys";
 import { setParams, useOpenId, useParam } from "../../lib/url";
-import { Button } from "../../ui/Button";
-import { Tabs } from "../../ui/Tabs";
+import { Button, IconButton } from "../../ui/Button";
+import { ViewTabs } from "../../ui/ViewTabs";
 import { Screen } from "../Screen";
+import { importMemory } from "../welcome/importMemory";
 import { Brief } from "./Brief";
 import { Duplicates } from "./Duplicates";
 import { Records } from "./Records";
 
 const records = { value: "", label: "Search", View: Records };
-const views = [
+export const views = [
   records,
   { value: "graph", label: "Graph", View: lazy(async () => ({ default: (await import("./Graph")).Graph })) },
   { value: "duplicates", label: "Duplicates", View: Duplicates },
@@ -26,14 +26,12 @@ export function MemoryScreen() {
 
   const show = (view: string) =>
     setParams({ view, open: "", pair: "", ...(view === "graph" && openId && { around: openId }) });
-  const step = (by: number) => () =>
-    show(views.at((views.indexOf(current) + by) % views.length)?.value ?? "");
-  useKeys({ "[": step(-1), "]": step(1) });
 
   const tools = (
     <>
-      <Tabs label="View" value={current.value} choices={views} onChange={show} />
+      <ViewTabs value={current.value} choices={views} onChange={show} />
       <span className="grow" />
+      <IconButton icon={Import} label="Import memory" onClick={importMemory} />
       <Button icon={Plus} aria-label="New note" title="Write a note (n)" onClick={writeNote}>
         <span className="if-roomy">New note</span>
       </Button>

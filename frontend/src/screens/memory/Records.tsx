@@ -1,29 +1,30 @@
-import { BookOpen, Search } from "lucide-react";
+import { BookOpen, Import, Search, Waypoints } from "lucide-react";
 import { useLocation } from "wouter";
 import { graphPath } from "../../entity/actions";
 import { writeNote } from "../../entity/NoteDialog";
-import { isCurrentNote, togglePin } from "../../entity/notes";
-import { setParams, useParam } from "../../lib/url";
+import { setParams, useOpenId, useParam } from "../../lib/url";
 import { count } from "../../lib/words";
 import { Button } from "../../ui/Button";
-import { Command } from "../../ui/Command";
 import { List } from "../../ui/List";
 import { SearchBox } from "../../ui/SearchBox";
 import { Empty, Pending } from "../../ui/states";
+import { importMemory } from "../welcome/importMemory";
 import { FilterBar } from "./FilterBar";
 import { isFiltered, noFilters, useFilters } from "./filters";
 import { MemoryRow } from "./MemoryRow";
 import type { MemoryItem } from "./rows";
 import { mostResults, useRecords } from "./useRecords";
 
+const itself = (row: MemoryItem) => row;
+
 export function Records() {
   const filters = useFilters();
+  const openId = useOpenId();
   const { rows, asked, error, gaveUp, loadMore } = useRecords(useParam("q").trim(), filters);
   const [, navigate] = useLocation();
-  const keys = (row: MemoryItem) => ({
-    p: isCurrentNote(row) ? () => togglePin(row) : undefined,
-    v: () => navigate(graphPath(row.id)),
-  });
+  const actions = ({ id }: MemoryItem) => [
+    !openId && { label: "Show in the graph", key: "v", icon: Waypoints, run: () => navigate(graphPath(id)) },
+  ];
   const found = rows?.length === mostResults ? `Best ${mostResults}` : count(rows?.length ?? 0, "result");
 
   return (
@@ -45,7 +46,8 @@ export function Records() {
           key={JSON.stringify(asked)}
           label={asked.query ? "Results" : "Recent"}
           rows={rows}
-          keys={keys}
+          actions={actions}
+          subject={itself}
           onNearEnd={gaveUp ? undefined : loadMore}
         >
           {(row) => <MemoryRow row={row} />}
@@ -65,8 +67,10 @@ function Nothing({ searched, filtered }: { searched: boolean; filtered: boolean 
   if (!searched && !filtered) {
     return (
       <Empty icon={BookOpen} title="Nothing remembered yet">
-        <p>What you and your agents write down is here for all of them to find. Import what you have:</p>
-        <Command text="orghub import markdown PATH" />
+        <p>What you and your agents write down is here for all of them to find.</p>
+        <Button look="primary" icon={Import} onClick={importMemory}>
+          Import what you have
+        </Button>
       </Empty>
     );
   }

@@ -7,7 +7,7 @@ import { isClosed } from "../../entity/kinds";
 import { oldestFirst } from "../../entity/Related";
 import { Section } from "../../entity/Section";
 import { useDraft } from "../../lib/draft";
-import { modKey, useKeys } from "../../lib/keys";
+import { modKey, useActions } from "../../lib/keys";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { changeRequest } from "./phases";
@@ -37,7 +37,7 @@ function NoteBox({ task }: { task: Entity }) {
   const [body, setBody, discard] = useDraft(`changes.${task.id}`, "");
   const { submit, busy, error } = useSubmit();
   const field = useRef<HTMLTextAreaElement>(null);
-  useKeys({ f: () => field.current?.focus() });
+  useActions("This item", [{ label: "Ask for changes", key: "f", run: () => field.current?.focus() }]);
   const ask = () =>
     submit(async () => {
       await call("entity.create", { type: "comment", kind: changeRequest, parent_id: task.id, body });

@@ -9,7 +9,7 @@ import type { Context } from "../../entity/Pane";
 import { Property } from "../../entity/Properties";
 import { Section } from "../../entity/Section";
 import { Text } from "../../entity/Text";
-import { useKeys } from "../../lib/keys";
+import { useActions } from "../../lib/keys";
 import { play } from "../../run/actions";
 import { isLive } from "../../run/runs";
 import { Button } from "../../ui/Button";
@@ -108,7 +108,7 @@ function hasStopped({ task, run }: Standing) {
 
 function PlayButton({ task }: { task: Entity }) {
   const start = () => attempt(() => play([task.id]));
-  useKeys({ p: start });
+  useActions("This item", [start && { label: "Play", key: "p", run: start }]);
   return (
     <Button look="primary" icon={Play} title="Start it now (p)" onClick={start}>
       Play

@@ -6,7 +6,7 @@ import { call, type Output } from "../../api/client";
 import { useRefresh } from "../../api/queries";
 import { labelOf, matcher } from "../../entity/kinds";
 import { Pane } from "../../entity/Pane";
-import { useKeys } from "../../lib/keys";
+import { useActions } from "../../lib/keys";
 import { setParams, useParam } from "../../lib/url";
 import { Button, IconButton } from "../../ui/Button";
 import { SearchBox } from "../../ui/SearchBox";
@@ -48,7 +48,15 @@ function Tools({ setUp }: { setUp: boolean }) {
       await call("pipeline.poll", {}).finally(refresh);
       toast("Up to date");
     });
-  useKeys({ t: () => setParams({ view: view ? "" : "graph" }), a: setUp ? newTicket : undefined, u: poll });
+  useActions("This screen", [
+    setUp && { label: "New ticket…", key: "a", run: newTicket },
+    {
+      label: view ? "Show cards" : "Show the graph",
+      key: "t",
+      run: () => setParams({ view: view ? "" : "graph" }),
+    },
+    { label: "Look for news now", key: "u", run: poll },
+  ]);
   return (
     <>
       <Tabs label="View" value={view} choices={views} onChange={(view) => setParams({ view })} />
@@ -120,7 +128,10 @@ function StageBar({ tickets, stage }: { tickets: Ticket[]; stage: string }) {
   const byStage = Map.groupBy<string, Ticket>(tickets, stageOf).set("", tickets);
   const move = (by: number) => () =>
     setParams({ stage: stageFilters.at((stageFilters.indexOf(stage) + by) % stageFilters.length) ?? "" });
-  useKeys({ "[": move(-1), "]": move(1) });
+  useActions("This screen", [
+    { label: "Next stage", key: "]", run: move(1) },
+    { label: "Previous stage", key: "[", run: move(-1) },
+  ]);
   return (
     <fieldset className="stage-bar" aria-label="Stage">
       {stageFilters.map((each) => {

@@ -2,7 +2,7 @@ import "./policies.css";
 import { useLive } from "../../api/queries";
 import { setParams, useParam } from "../../lib/url";
 import { Pending } from "../../ui/states";
-import { Tabs } from "../../ui/Tabs";
+import { ViewTabs } from "../../ui/ViewTabs";
 import { Page } from "../Page";
 import { Screen } from "../Screen";
 import { Modules } from "./Modules";
@@ -10,7 +10,7 @@ import { Replay } from "./Replay";
 import { RulesForm } from "./RulesForm";
 import { VerdictPane, Verdicts } from "./Verdicts";
 
-const views = [
+export const views = [
   { value: "", label: "Modules" },
   { value: "rules", label: "Built-in rules" },
   { value: "verdicts", label: "Verdicts" },
@@ -21,12 +21,7 @@ export function PoliciesScreen() {
   const param = useParam("view");
   const view = views.some(({ value }) => value === param) ? param : "";
   const tabs = (
-    <Tabs
-      label="View"
-      value={view}
-      choices={views}
-      onChange={(view) => setParams({ view, open: "", path: "" })}
-    />
+    <ViewTabs value={view} choices={views} onChange={(view) => setParams({ view, open: "", path: "" })} />
   );
   return (
     <Screen title="Policies" tools={tabs} Details={view === "verdicts" ? VerdictPane : undefined}>

@@ -4,7 +4,7 @@ import { useLivePages } from "../../api/queries";
 import { projectPath } from "../../entity/actions";
 import { labelOf } from "../../entity/kinds";
 import { ProgressBar } from "../../entity/ProgressBar";
-import { useKeys } from "../../lib/keys";
+import { useActions, useKeys } from "../../lib/keys";
 import { Button } from "../../ui/Button";
 import { Empty, Pending } from "../../ui/states";
 import { Page } from "../Page";
@@ -17,7 +17,8 @@ const step = (by: number) => () => {
 
 export function ProjectList() {
   const { items, error, hasMore, loadMore } = useLivePages("project.list", {});
-  useKeys({ j: step(1), k: step(-1), a: createProject });
+  useKeys({ j: step(1), k: step(-1) });
+  useActions("This screen", [{ label: "New project…", key: "a", run: createProject }]);
   if (!items) return <Pending error={error} />;
   if (items.length === 0) {
     return (

@@ -1,12 +1,11 @@
 import "./projects.css";
 import { Plus } from "lucide-react";
 import { useLive, useLivePages } from "../../api/queries";
-import { useKeys } from "../../lib/keys";
 import { useParam } from "../../lib/url";
 import { Button } from "../../ui/Button";
 import { Select } from "../../ui/Select";
 import { Pending } from "../../ui/states";
-import { Tabs } from "../../ui/Tabs";
+import { ViewTabs } from "../../ui/ViewTabs";
 import { Screen } from "../Screen";
 import { createProject } from "./NewProject";
 import { ProjectBoard } from "./ProjectBoard";
@@ -47,9 +46,6 @@ function Project({ id }: { id: string }) {
   const { data: overview, error } = useLive("project.get", { id });
   const { items = [] } = useLivePages("project.list", {});
   const view = views.find(({ value }) => value === param) ?? overviewView;
-  const step = (by: number) => () =>
-    showView(views.at((views.indexOf(view) + by) % views.length)?.value ?? "");
-  useKeys({ "[": step(-1), "]": step(1) });
 
   const choices = items.map(({ project }) => ({ value: project.id, label: project.title }));
   if (!choices.some(({ value }) => value === id))
@@ -65,7 +61,7 @@ function Project({ id }: { id: string }) {
           onChange={(project) => showView(view.value, { project })}
         />
       </span>
-      <Tabs label="View" value={view.value} choices={views} onChange={showView} />
+      <ViewTabs value={view.value} choices={views} onChange={showView} />
     </>
   );
   return (

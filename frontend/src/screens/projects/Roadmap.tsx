@@ -1,5 +1,5 @@
 import { Milestone, Plus } from "lucide-react";
-import { useKeys } from "../../lib/keys";
+import { useActions } from "../../lib/keys";
 import { Button } from "../../ui/Button";
 import { Empty } from "../../ui/states";
 import { Page } from "../Page";
@@ -11,7 +11,7 @@ import { editVersion } from "./VersionForm";
 export function Roadmap({ overview }: { overview: Overview }) {
   const { project, components, versions } = overview;
   const add = () => editVersion(overview);
-  useKeys({ a: add });
+  useActions("This screen", [{ label: "Add a version…", key: "a", icon: Plus, run: add }]);
   if (versions.length === 0) {
     return (
       <Empty icon={Milestone} title="No versions yet">

@@ -5,7 +5,7 @@ import { call, type Output } from "../../api/client";
 import { useLive, useRefresh } from "../../api/queries";
 import { useSubmit } from "../../api/useSubmit";
 import { useDraft } from "../../lib/draft";
-import { modKey, useKeys } from "../../lib/keys";
+import { modKey, useActions } from "../../lib/keys";
 import { Button } from "../../ui/Button";
 import { FileDiff } from "../../ui/FileDiff";
 import { Form } from "../../ui/Form";
@@ -30,7 +30,9 @@ export function Vision({ overview: { project } }: { overview: Overview }) {
   const refresh = useRefresh();
   const text = editable(file?.content ?? "");
   const edit = () => setDraft({ text, base: text });
-  useKeys({ e: edit }, file?.exists === true && !draft);
+  useActions("This screen", [{ label: "Edit the vision", key: "e", run: edit }], {
+    enabled: file?.exists === true && !draft,
+  });
   if (!file) return <Pending error={error} />;
 
   if (!file.exists && !draft) {

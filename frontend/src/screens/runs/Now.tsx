@@ -1,7 +1,7 @@
 import { Play } from "lucide-react";
 import { useMemo, useState } from "react";
 import { Link } from "wouter";
-import type { KeyBindings } from "../../lib/keys";
+import type { Actions } from "../../lib/keys";
 import { useQueue, useRunning } from "../../run/queries";
 import type { Queue, RunView } from "../../run/runs";
 import { List } from "../../ui/List";
@@ -41,26 +41,33 @@ function Lists({ running, queue }: { running: RunView[]; queue: Queue }) {
   const selected = all.filter((id) => ticked.has(id));
   const toggle = (id: string) => setTicked(ticked.symmetricDifference(new Set([id])));
 
-  function keys(row: NowRow): KeyBindings {
-    if (row.kind === "removed") return { x: () => actions.arrange("restore", [row.task.id]) };
-    if (row.kind !== "next") return {};
+  function actionsOn(row: NowRow): Actions {
+    if (row.kind === "removed")
+      return [
+        { label: "Restore to Next Up", key: "x", run: () => actions.arrange("restore", [row.task.id]) },
+      ];
+    if (row.kind !== "next") return [];
     const { task, pinned } = row.item;
     const ids = selected.length > 0 ? selected : [task.id];
-    return {
-      s: () => toggle(task.id),
-      p: () => actions.play(ids),
-      P: () => actions.arrange(pinned ? "unpin" : "pin", ids),
-      K: () => actions.step(task.id, -1),
-      J: () => actions.step(task.id, 1),
-      T: () => actions.arrange("top", ids),
-      B: () => actions.arrange("bottom", ids),
-      x: () => actions.remove(ids),
-    };
+    return [
+      { label: "Select or deselect", key: "s", run: () => toggle(task.id) },
+      { label: "Play from Next Up", key: "p", run: () => actions.play(ids) },
+      {
+        label: pinned ? "Unpin" : "Pin",
+        key: "P",
+        run: () => actions.arrange(pinned ? "unpin" : "pin", ids),
+      },
+      { label: "Move up", key: "K", run: () => actions.step(task.id, -1) },
+      { label: "Move down", key: "J", run: () => actions.step(task.id, 1) },
+      { label: "Move to the top", key: "T", run: () => actions.arrange("top", ids) },
+      { label: "Move to the bottom", key: "B", run: () => actions.arrange("bottom", ids) },
+      { label: "Remove from Next Up", key: "x", run: () => actions.remove(ids) },
+    ];
   }
 
   return (
     <>
-      <List label="In Progress and Next Up" rows={rows} keys={keys}>
+      <List label="In Progress and Next Up" rows={rows} actions={actionsOn}>
         {(row) => <NowLine row={row} actions={actions} ticked={ticked.has(row.key)} onTick={toggle} />}
       </List>
       {all.length > 0 && (

@@ -68,7 +68,7 @@ function Routine({ routine, next_at, last_at, skipped }: Output<"routine.list">[
         On
       </label>
       <IconButton icon={Pencil} label="Edit" onClick={() => editRoutine(routine)} />
-      <IconButton icon={Archive} label="Archive" onClick={() => archive(routine)} />
+      <IconButton icon={Archive} label="Archive" onClick={() => archive([routine])} />
     </li>
   );
 }

@@ -4,7 +4,6 @@ import { call } from "../../api/client";
 import { useLive, useRefresh } from "../../api/queries";
 import { EntityName } from "../../entity/EntityLink";
 import { EntityIcon } from "../../entity/icons";
-import type { KeyBindings } from "../../lib/keys";
 import { capitalize } from "../../lib/words";
 import { control } from "../../run/actions";
 import { RunLine } from "../../run/RunLine";
@@ -70,8 +69,13 @@ export function Triage() {
       { icon: X, label: "Dismiss", shortcut: "x", onClick: act(() => dismiss(row)) },
     ];
   }
-  const keys = (row: TriageRow): KeyBindings =>
-    Object.fromEntries(actionsOf(row).map(({ shortcut, onClick }) => [shortcut, onClick]));
+  const keyed = (row: TriageRow) =>
+    actionsOf(row).map(({ icon, label, shortcut, onClick }) => ({
+      icon,
+      label,
+      key: shortcut,
+      run: onClick,
+    }));
 
   if (!rows) return <Pending error={error} />;
   if (rows.length === 0) {
@@ -82,7 +86,7 @@ export function Triage() {
     );
   }
   return (
-    <List label="Triage" rows={rows} keys={keys}>
+    <List label="Triage" rows={rows} actions={keyed}>
       {(row) => (
         <>
           <TriageLine row={row} />

@@ -1,7 +1,7 @@
 import "./settings.css";
 import { lazy, Suspense } from "react";
 import { setParams, useParam } from "../../lib/url";
-import { Tabs } from "../../ui/Tabs";
+import { ViewTabs } from "../../ui/ViewTabs";
 import { Agents } from "../access/Agents";
 import { OrgX } from "../cloud/OrgX";
 import { Page } from "../Page";
@@ -20,7 +20,7 @@ const Desktop = lazy(() => import("./Desktop"));
 const Integrations = lazy(() => import("../integrations/Integrations"));
 
 const budgets = { value: "", label: "Budgets", View: Budgets };
-const views = [
+export const views = [
   budgets,
   { value: "clients", label: "Clients", View: Clients },
   { value: "runtimes", label: "Runtimes", View: Runtimes },
@@ -39,7 +39,7 @@ const views = [
 export function SettingsScreen() {
   const param = useParam("view");
   const { value, View } = views.find((view) => view.value === param) ?? budgets;
-  const tabs = <Tabs label="View" value={value} choices={views} onChange={(view) => setParams({ view })} />;
+  const tabs = <ViewTabs value={value} choices={views} onChange={(view) => setParams({ view })} />;
   return (
     <Screen title="Settings" tools={tabs}>
       <Page key={value}>

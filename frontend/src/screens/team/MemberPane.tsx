@@ -1,7 +1,7 @@
 import { TriangleAlert, UserMinus, UserPlus, X } from "lucide-react";
 import { useEffect } from "react";
 import { Pane } from "../../entity/Pane";
-import { useKeys } from "../../lib/keys";
+import { useActions } from "../../lib/keys";
 import { closeEntity, setParams, useParam } from "../../lib/url";
 import { Age } from "../../ui/Age";
 import { Button, IconButton } from "../../ui/Button";
@@ -53,13 +53,17 @@ function Member({ standing, org }: { standing: Standing; org: Organisation }) {
     show(part);
     requestAnimationFrame(() => document.querySelector<HTMLElement>(".pane [data-autofocus]")?.focus());
   };
-  useKeys({
-    ...Object.fromEntries(parts.map(({ value }, index) => [index + 1, () => show(value)])),
-    e: enter(""),
-    f: enter("feedback"),
-    u: mayLead(entity) ? () => addMember(entity) : undefined,
-    x: () => offboard(entity),
-  });
+  useActions("This item", [
+    ...parts.map(({ value, label }, index) => ({
+      label: `Show: ${label}`,
+      key: `${index + 1}`,
+      run: () => show(value),
+    })),
+    { label: "Edit the profile", key: "e", run: enter("") },
+    { label: "Give feedback", key: "f", run: enter("feedback") },
+    mayLead(entity) && { label: "Add someone under them…", key: "u", run: () => addMember(entity) },
+    { label: "Offboard…", key: "x", run: () => offboard(entity) },
+  ]);
 
   const facts = [
     roleOf(entity),

@@ -1,7 +1,7 @@
 import { Plus, Search, Users } from "lucide-react";
 import { useMemo } from "react";
 import { Link } from "wouter";
-import { useKeys } from "../../lib/keys";
+import { useActions } from "../../lib/keys";
 import { setParams, useParam } from "../../lib/url";
 import { Button } from "../../ui/Button";
 import { SearchBox } from "../../ui/SearchBox";
@@ -28,7 +28,7 @@ export function Members({ org: { members } }: { org: Organisation }) {
   const layout = useParam("layout") || (members.length > mostCards ? "list" : "chart");
   const groups = useMemo(() => narrow(arrange(members), filter), [members, filter]);
   const { error } = useTeam();
-  useKeys({ a: () => addMember() });
+  useActions("This screen", [{ label: "Add someone…", key: "a", run: () => addMember() }]);
 
   if (members.length === 0) {
     return (

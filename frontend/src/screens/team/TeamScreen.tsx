@@ -1,8 +1,7 @@
 import "./team.css";
-import { useKeys } from "../../lib/keys";
 import { setParams, useParam } from "../../lib/url";
 import { Pending } from "../../ui/states";
-import { Tabs } from "../../ui/Tabs";
+import { ViewTabs } from "../../ui/ViewTabs";
 import { Screen } from "../Screen";
 import { Files } from "./Files";
 import { Loops } from "./Loops";
@@ -12,32 +11,24 @@ import { Mission } from "./Mission";
 import { Models } from "./Models";
 import { useTeam } from "./roster";
 import { Suite } from "./Suite";
+import { teamViews } from "./views";
 
-const members = { value: "", label: "Members", View: Members };
-const views = [
-  members,
-  { value: "mission", label: "Mission", View: Mission },
-  { value: "loops", label: "Loops", View: Loops },
-  { value: "files", label: "Files", View: Files },
-  { value: "suite", label: "Suite", View: Suite },
-  { value: "models", label: "Tiers and cache", View: Models },
-];
+const bodies = { "": Members, mission: Mission, loops: Loops, files: Files, suite: Suite, models: Models };
 
 const show = (view: string) => setParams({ view, open: "", part: "", q: "" });
 
 export default function TeamScreen() {
   const param = useParam("view");
   const { data: org, error } = useTeam();
-  const view = views.find(({ value }) => value === param) ?? members;
-  const step = (by: number) => () => show(views.at((views.indexOf(view) + by) % views.length)?.value ?? "");
-  useKeys({ "[": step(-1), "]": step(1) });
+  const view = teamViews.find(({ value }) => value === param) ?? teamViews[0];
+  const Body = bodies[view.value];
   return (
     <Screen
       title="Team"
-      tools={<Tabs label="View" value={view.value} choices={views} onChange={show} />}
+      tools={<ViewTabs value={view.value} choices={teamViews} onChange={show} />}
       Details={MemberPane}
     >
-      {org ? <view.View org={org} /> : <Pending error={error} />}
+      {org ? <Body org={org} /> : <Pending error={error} />}
     </Screen>
   );
 }

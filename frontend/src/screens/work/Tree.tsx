@@ -2,7 +2,6 @@ import { ChevronDown, ChevronRight } from "lucide-react";
 import { useMemo, useState } from "react";
 import type { Entity } from "../../api/types.gen";
 import type { WorkIndex } from "../../api/work";
-import { archive } from "../../entity/actions";
 import { EntityName } from "../../entity/EntityLink";
 import { StatusIcon, TypeIcon } from "../../entity/icons";
 import { isClosed } from "../../entity/kinds";
@@ -10,6 +9,8 @@ import { Marks } from "../../entity/Marks";
 import { IconButton } from "../../ui/Button";
 import { List } from "../../ui/List";
 import { type TreeRow, treeRows } from "./treeRows";
+
+const entityOf = (row: TreeRow) => row.entity;
 
 const indent = 20;
 const deepestIndent = 8;
@@ -25,11 +26,11 @@ export function Tree({ work, matches, onNearEnd }: Props) {
   function keys(row: TreeRow) {
     const fold = () => row.expanded === true && toggle(row);
     const unfold = () => row.expanded === false && toggle(row);
-    return { h: fold, ArrowLeft: fold, l: unfold, ArrowRight: unfold, x: () => archive(row.entity) };
+    return { h: fold, ArrowLeft: fold, l: unfold, ArrowRight: unfold };
   }
 
   return (
-    <List tree label="Work" rows={rows} keys={keys} onNearEnd={onNearEnd}>
+    <List tree label="Work" rows={rows} keys={keys} subject={entityOf} onNearEnd={onNearEnd}>
       {(row) => <TreeLine row={row} onToggle={() => toggle(row)} />}
     </List>
   );

@@ -1,6 +1,6 @@
 import "./work.css";
 import { Archive, ListTree, Plus, Search } from "lucide-react";
-import { useMemo } from "react";
+import { lazy, Suspense, useMemo } from "react";
 import { useLivePages } from "../../api/queries";
 import type { Entity } from "../../api/types.gen";
 import { useWork } from "../../api/work";
@@ -11,14 +11,18 @@ import { Button } from "../../ui/Button";
 import { SearchBox } from "../../ui/SearchBox";
 import { Select } from "../../ui/Select";
 import { Empty, Pending } from "../../ui/states";
-import { Tabs } from "../../ui/Tabs";
+import { ViewTabs } from "../../ui/ViewTabs";
 import { Screen } from "../Screen";
 import { Tree } from "./Tree";
 import { WorkBoard } from "./WorkBoard";
 
-const views = [
+const Picture = lazy(() => import("./Picture"));
+
+export const views = [
   { value: "", label: "Tree" },
   { value: "board", label: "Board" },
+  { value: "progress", label: "Progress" },
+  { value: "dependencies", label: "Dependencies" },
 ];
 
 const statusFilters = [
@@ -42,13 +46,22 @@ export function WorkScreen() {
 
   const tools = (
     <>
-      <Tabs label="View" value={view} choices={views} onChange={(view) => setParams({ view })} />
+      <ViewTabs value={view} choices={views} onChange={(view) => setParams({ view })} />
       <span className="grow" />
       <Button icon={Plus} title="Create work (c)" onClick={() => createWork()}>
         New
       </Button>
     </>
   );
+  if (view === "progress" || view === "dependencies") {
+    return (
+      <Screen title="Work" tools={tools}>
+        <Suspense>
+          <Picture view={view} />
+        </Suspense>
+      </Screen>
+    );
+  }
   const filters = (
     <>
       <SearchBox label="Filter by title, person or label" />
