@@ -43,7 +43,7 @@ func TestNothingStartsAtManualUntilTheOwnerPlays(t *testing.T) {
 		t.Errorf("the run is %+v", job)
 	}
 	seen := r.Must(dispatch.Inspect, r.At(task.ID))
-	for _, text := range []string{"> Write the architecture RFC", "> It has a diagram", "rules: follow them\n- Every architecture RFC", "engineering work"} {
+	for _, text := range []string{"> Write the architecture RFC", "> It has a diagram", "Developer Notes (MUST FOLLOW)\n- Every architecture RFC", "engineering work"} {
 		if !strings.Contains(seen.Prompt, text) {
 			t.Errorf("the prompt lacks %q:\n%s", text, seen.Prompt)
 		}
