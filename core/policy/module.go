@@ -8,6 +8,7 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
+	"os"
 	"sync"
 	"time"
 
@@ -24,6 +25,7 @@ type module struct {
 	loadedAt time.Time
 	loadErr  error
 	sandbox  *sandbox
+	open     func() error  // makes the sandbox, once
 	busy     chan struct{} // one token for each instance in use
 	stats    stats
 
@@ -51,19 +53,29 @@ func loadModule(ctx context.Context, src source, cache cacheDir, old *module) *m
 	return m
 }
 
-func (m *module) start(ctx context.Context, code []byte, cache cacheDir) (err error) {
-	if m.sandbox, err = newSandbox(ctx, code, cache.folder(m.hash), m.trusted()); err != nil {
+// start readies a plugin at once, to find an unknown import before any work depends
+// on it. The built-in module is only compiled into the cache, and loaded for its first
+// verdict: it takes 30 MB, which a hub that only keeps memory has no use for.
+func (m *module) start(ctx context.Context, code []byte, cache cacheDir) error {
+	folder := cache.folder(m.hash)
+	m.open = sync.OnceValue(func() (err error) {
+		m.sandbox, err = newSandbox(ctx, code, folder, m.trusted())
 		return err
+	})
+	if m.trusted() && folder != "" {
+		if _, err := os.Stat(folder); err == nil {
+			return nil
+		}
+		compiled, err := newSandbox(ctx, code, folder, true)
+		if err != nil {
+			// Left there, the empty folder would pass for a cache.
+			return errors.Join(err, os.RemoveAll(folder))
+		}
+		return compiled.close(ctx)
 	}
-	// Starting it now finds an unknown import before any work depends on the module.
 	inst, err := m.take(ctx, nil)
-	if err != nil {
-		return err
-	}
-	m.put(inst)
-	if m.trusted() {
-		// Its first call sets up its JSON decoder, which takes a hundred times as long as a verdict.
-		_, err = m.evaluate(ctx, sdk.Input{Kind: sdk.Routing}, new(builtin.Default()))
+	if err == nil {
+		m.put(inst)
 	}
 	return err
 }
@@ -142,6 +154,9 @@ func (m *module) take(ctx context.Context, rules *builtin.Rules) (inst *instance
 		if err := inst.close(ctx); err != nil {
 			return nil, err
 		}
+	}
+	if err := m.open(); err != nil {
+		return nil, err
 	}
 	err = patiently(ctx, m.budget(startBudget), func(limit timeLimit) (err error) {
 		inst, err = m.sandbox.instantiate(ctx, limit, rules)
