@@ -42,9 +42,9 @@ func (f *filter) keepWithin(ancestor *graph.Entity) error {
 func (f *filter) matches(e facts) bool {
 	status := e.status()
 	return (status == f.status || f.status == "" && status != graph.Superseded) && f.hasType(e) &&
-		(f.scope == "" || e.scope() == f.scope) && (e.pinned || !f.pinned) &&
-		(f.repository == 0 || e.repository == 0 || e.repository == f.repository) &&
-		(e.expires == 0 || e.expires > f.now) && f.isInside(e.parent)
+		(f.scope == "" || e.scope() == f.scope) && (e.Pinned || !f.pinned) &&
+		(f.repository == 0 || e.Repository == 0 || e.Repository == f.repository) &&
+		(e.Expires == 0 || e.Expires > f.now) && f.isInside(e.Parent)
 }
 
 // mayMatch reports whether an entity, or its successor, may be a result.
@@ -55,7 +55,7 @@ func (f *filter) mayMatch(ordinal uint64, e facts) bool {
 	return e.status() == graph.Superseded || f.matches(e)
 }
 
-func (f *filter) hasType(e facts) bool { return f.types&(1<<e.typeNumber) != 0 }
+func (f *filter) hasType(e facts) bool { return f.types&(1<<e.TypeNumber) != 0 }
 
 func (f *filter) isInside(parent uuid.UUID) bool {
 	if f.inside == nil {
@@ -79,5 +79,5 @@ func (f *filter) parentOf(id uuid.UUID) (uuid.UUID, error) {
 		return uuid.UUID{}, err
 	}
 	facts, err := factsOf(e)
-	return facts.parent, err
+	return facts.Parent, err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -21,7 +22,7 @@ const (
 )
 
 // A follower keeps every workspace's index in step with the log. Unlike a
-// store.Follower it has no saved place, as the indexes die with the process.
+// store.Follower it keeps its place with the indexes, and not in the store.
 type follower struct {
 	store   *store.Store
 	indexes sync.Map // workspace id → *index
@@ -29,6 +30,7 @@ type follower struct {
 	turn  chan struct{} // full while someone is updating the indexes
 	built atomic.Bool
 	seq   atomic.Uint64 // the last change that the indexes hold
+	saved atomic.Uint64 // and the last that their file does
 }
 
 func newFollower(st *store.Store) *follower {
@@ -45,19 +47,47 @@ func (f *follower) indexOf(workspace string) *index {
 
 // run does the work in the background that a search would otherwise wait for.
 func (f *follower) run(ctx context.Context) error {
+	if err := f.catchUp(ctx); err != nil {
+		return err
+	}
+	if f.saved.Load() > 0 {
+		debug.FreeOSMemory() // what decoding left behind
+	}
 	for {
+		changed := f.store.Changed()
 		if err := f.catchUp(ctx); err != nil {
 			return err
 		}
-		if err := f.store.Wait(ctx, f.seq.Load()); err != nil {
-			return err
+		var still <-chan time.Time
+		if f.isWorthSaving() {
+			still = time.After(saveAfter)
 		}
 		select {
-		case <-time.After(followPause):
+		case <-still:
+			f.save()
+		case <-changed:
+			select {
+			case <-time.After(followPause):
+			case <-ctx.Done():
+			}
 		case <-ctx.Done():
+		}
+		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 	}
+}
+
+// leave saves the indexes as the hub stops, if they are built.
+func (f *follower) leave(ctx context.Context) error {
+	if !f.isWorthSaving() {
+		return nil
+	}
+	err := f.catchUp(ctx)
+	if err == nil {
+		f.save()
+	}
+	return err
 }
 
 // catchUp returns once the indexes hold every change acknowledged before the call.
@@ -82,10 +112,13 @@ func (f *follower) advance(ctx context.Context) error {
 	if f.built.Load() {
 		return f.store.View(f.applyLog)
 	}
-	seq := f.store.Seq()
-	if err := f.store.View(func(v *store.View) error { return f.build(ctx, v) }); err != nil {
-		f.indexes.Clear()
-		return err
+	seq := f.load()
+	if seq == 0 {
+		seq = f.store.Seq()
+		if err := f.store.View(func(v *store.View) error { return f.build(ctx, v) }); err != nil {
+			f.indexes.Clear()
+			return err
+		}
 	}
 	f.seq.Store(seq)
 	f.built.Store(true)

@@ -24,23 +24,23 @@ var searchable = slices.DeleteFunc(slices.Clone(graph.Types), func(t graph.Type)
 
 // facts are what a search filters on, small enough to keep for every entity.
 type facts struct {
-	parent       uuid.UUID // zero if there is none
-	repository   uint32    // a checksum of its id; zero if there is none
-	expires      uint32    // in seconds since 1970; zero if it does not
-	pinned       bool
-	typeNumber   uint8 // a position in graph.Types
-	statusNumber uint8 // a position in the type's statuses
+	Parent       uuid.UUID // zero if there is none
+	Repository   uint32    // a checksum of its id; zero if there is none
+	Expires      uint32    // in seconds since 1970; zero if it does not
+	Pinned       bool
+	TypeNumber   uint8 // a position in graph.Types
+	StatusNumber uint8 // a position in the type's statuses
 }
 
-func (f facts) entityType() graph.Type { return graph.Types[f.typeNumber] }
+func (f facts) entityType() graph.Type { return graph.Types[f.TypeNumber] }
 
-func (f facts) status() graph.Status { return f.entityType().Statuses()[f.statusNumber] }
+func (f facts) status() graph.Status { return f.entityType().Statuses()[f.StatusNumber] }
 
 func (f facts) scope() graph.Scope {
 	switch {
-	case f.repository != 0:
+	case f.Repository != 0:
 		return graph.ForRepository
-	case f.parent != uuid.UUID{}:
+	case f.Parent != uuid.UUID{}:
 		return graph.ForProject
 	}
 	return graph.Global
@@ -51,14 +51,14 @@ func checksum(id string) uint32 { return crc32.ChecksumIEEE([]byte(id)) }
 func seconds(t time.Time) uint32 { return uint32(min(max(t.Unix(), 1), math.MaxUint32)) }
 
 func factsOf(e *graph.Entity) (f facts, err error) {
-	f.typeNumber = uint8(slices.Index(graph.Types, e.Type))
-	f.statusNumber = uint8(slices.Index(e.Type.Statuses(), e.Status))
-	f.repository, f.pinned = checksum(e.RepositoryID), e.Pinned
+	f.TypeNumber = uint8(slices.Index(graph.Types, e.Type))
+	f.StatusNumber = uint8(slices.Index(e.Type.Statuses(), e.Status))
+	f.Repository, f.Pinned = checksum(e.RepositoryID), e.Pinned
 	if !e.ExpiresAt.IsZero() {
-		f.expires = seconds(e.ExpiresAt)
+		f.Expires = seconds(e.ExpiresAt)
 	}
 	if e.ParentID != "" {
-		if f.parent, err = uuid.Parse(e.ParentID); err != nil {
+		if f.Parent, err = uuid.Parse(e.ParentID); err != nil {
 			return f, fmt.Errorf("read the parent of %s: %w", e.Name(), err)
 		}
 	}

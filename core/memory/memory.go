@@ -38,5 +38,5 @@ func (s *Service) Run(ctx context.Context) error {
 	if err := s.follower.run(ctx); ctx.Err() == nil {
 		return err
 	}
-	return nil
+	return s.follower.leave(context.WithoutCancel(ctx))
 }

@@ -88,10 +88,10 @@ func (s *search[K, A]) candidates(seeds, strong []int32) []candidate {
 	for _, seed := range strong {
 		at := s.spots[seed]
 		add(s.subjectOf(seed), false)
-		for n, number := 0, at.previous; n < reach && number != none; n, number = n+1, s.spots[number].previous {
+		for n, number := 0, at.Previous; n < reach && number != none; n, number = n+1, s.spots[number].Previous {
 			add(number, false)
 		}
-		for n, number := 0, at.next; (n < reach || at.role == Subject && n < subjectReach) && number != none; n, number = n+1, s.spots[number].next {
+		for n, number := 0, at.Next; (n < reach || at.Role == Subject && n < subjectReach) && number != none; n, number = n+1, s.spots[number].Next {
 			add(number, false)
 		}
 	}
@@ -102,20 +102,20 @@ func (s *search[K, A]) candidates(seeds, strong []int32) []candidate {
 func (s *search[K, A]) lenders(number int32, lend func(from int32, share float32)) {
 	lend(number, 1)
 	subject, scale := s.subjectOf(number), float32(1)
-	if s.spots[number].role == Section {
+	if s.spots[number].Role == Section {
 		scale = sectionShare
 	}
 	if subject != none {
 		lend(subject, lentBySubject)
 	}
-	for n, from := 0, s.spots[number].previous; n < len(lentByEarlier) && from != none && from != subject; n, from = n+1, s.spots[from].previous {
+	for n, from := 0, s.spots[number].Previous; n < len(lentByEarlier) && from != none && from != subject; n, from = n+1, s.spots[from].Previous {
 		share := lentByEarlier[n]
-		if n == 0 && s.spots[from].asks {
+		if n == 0 && s.spots[from].Asks {
 			share += lentByQuestion
 		}
 		lend(from, scale*share)
 	}
-	for n, from := 0, s.spots[number].next; n < len(lentByLater) && from != none; n, from = n+1, s.spots[from].next {
+	for n, from := 0, s.spots[number].Next; n < len(lentByLater) && from != none; n, from = n+1, s.spots[from].Next {
 		lend(from, scale*lentByLater[n])
 	}
 }
@@ -142,24 +142,24 @@ func (s *search[K, A]) rank(seeds, strong []int32) []Hit[K, A] {
 		}
 		score += repeatShare * (sum - score)
 		found[i].score, top = score, max(top, score)
-		if t := s.spots[c.number].thread; t != none {
+		if t := s.spots[c.number].Thread; t != none {
 			bestInThread[t] = max(bestInThread[t], score)
 		}
 	}
 	for i, c := range found {
-		found[i].score = s.inSetting(c.number, c.score+threadShare*max(c.score, bestInThread[s.spots[c.number].thread]), cmp.Or(top, 1))
+		found[i].score = s.inSetting(c.number, c.score+threadShare*max(c.score, bestInThread[s.spots[c.number].Thread]), cmp.Or(top, 1))
 	}
 	slices.SortFunc(found, func(a, b candidate) int {
 		if a.score != b.score {
 			return cmp.Compare(b.score, a.score)
 		}
-		return cmp.Compare(s.records[b.number].key, s.records[a.number].key)
+		return cmp.Compare(s.records[b.number].Key, s.records[a.number].Key)
 	})
 
 	hits := make([]Hit[K, A], 0, min(len(found), s.Limit))
 	for _, c := range found[:cap(hits)] {
 		if record := &s.records[c.number]; c.score > 0 {
-			hits = append(hits, Hit[K, A]{record.key, record.attributes, float64(c.score), s.why(c.number, words)})
+			hits = append(hits, Hit[K, A]{record.Key, record.Attributes, float64(c.score), s.why(c.number, words)})
 		}
 	}
 	return hits
@@ -171,21 +171,21 @@ func (s *search[K, A]) inSetting(number int32, score, top float32) float32 {
 	if fit := fitOf(s.windows, s.minutes[number]); fit > 0 {
 		score = (score + fit*periodShare*top*min(1, busyPeriod/float32(s.inPeriod+1))) * (1 + fit*periodBoost)
 	}
-	if byNamed := slices.Contains(s.authors, at.author); byNamed && s.manyNames {
+	if byNamed := slices.Contains(s.authors, at.Author); byNamed && s.manyNames {
 		score *= 1 + firstOfManyBoost
 	} else if byNamed {
 		score = cmp.Or(score, top*threadShare) * (1 + authorBoost)
 	}
-	if s.query.asksWhen && at.timely {
+	if s.query.asksWhen && at.Timely {
 		score *= 1 + whenBoost
 	}
-	if at.role == Turn && (at.previous != none || at.next != none) {
+	if at.Role == Turn && (at.Previous != none || at.Next != none) {
 		// In a conversation, news comes first and in new words; the rest is reaction.
-		if score *= float32(math.Pow(float64(at.novelty+1)/(usualNovelty+1), noveltyPower)); at.previous == none {
+		if score *= float32(math.Pow(float64(at.Novelty+1)/(usualNovelty+1), noveltyPower)); at.Previous == none {
 			score *= 1 + openerBoost
 		}
 	}
-	return score * (1 + standingStep*float32(at.standing))
+	return score * (1 + standingStep*float32(at.Standing))
 }
 
 func (s *search[K, A]) why(number int32, words *wordScores) (why Why) {
@@ -207,7 +207,7 @@ func (s *search[K, A]) why(number int32, words *wordScores) (why Why) {
 			why.Nearby = append(why.Nearby, wanted.word)
 		}
 	}
-	if slices.Contains(s.authors, s.spots[number].author) {
+	if slices.Contains(s.authors, s.spots[number].Author) {
 		why.ByAuthor = strings.TrimSuffix(strings.TrimSuffix(s.authorWord, "'s"), "’s")
 	}
 	if fit := fitOf(s.windows, s.minutes[number]); fit > lateFit {

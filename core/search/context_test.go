@@ -79,8 +79,8 @@ func TestThreadsStayInOrderThroughEditsAndCompaction(t *testing.T) {
 		}
 		linked := 0
 		for name, id := range ix.threadIDs {
-			for at, last := ix.threads[id].first, none; at != none; at, last = ix.spots[at].next, at {
-				if key := ix.records[at].key; threadOf[key] != name || ix.spots[at].previous != last || last != none && ix.records[last].key >= key {
+			for at, last := ix.threads[id].First, none; at != none; at, last = ix.spots[at].Next, at {
+				if key := ix.records[at].Key; threadOf[key] != name || ix.spots[at].Previous != last || last != none && ix.records[last].Key >= key {
 					t.Fatalf("record %d is out of place in thread %s", key, name)
 				}
 				linked++

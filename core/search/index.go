@@ -48,9 +48,9 @@ type Index[K cmp.Ordered, A any] struct {
 }
 
 type record[K cmp.Ordered, A any] struct {
-	key        K
-	size       uint32 // one more than its postings; zero once removed
-	attributes A
+	Key        K
+	Size       uint32 // one more than its postings; zero once removed
+	Attributes A
 }
 
 type cachedWord struct {
@@ -76,27 +76,27 @@ func (ix *Index[K, A]) Len() int {
 func (ix *Index[K, A]) Put(key K, attributes A, r Record) {
 	ix.mu.Lock()
 	defer ix.mu.Unlock()
-	if ix.numbers == nil {
-		ix.numbers, ix.termIDs, ix.cache, ix.beginnings = map[K]uint32{}, map[string]uint32{}, map[string]cachedWord{}, map[string][]string{}
+	if ix.termIDs == nil {
+		ix.numbers, ix.termIDs, ix.beginnings = map[K]uint32{}, map[string]uint32{}, map[string][]string{}
 	}
 	old, replaces := ix.numbers[key]
-	at := spot{asks: strings.ContainsAny(r.Body, "?？")}
+	at := spot{Asks: strings.ContainsAny(r.Body, "?？")}
 	if replaces {
-		at.novelty = ix.spots[old].novelty
+		at.Novelty = ix.spots[old].Novelty
 	}
 	ix.remove(key)
 
 	number := len(ix.records)
 	length := uint16(min(ix.count(r.Title, titleWeight, &at)+ix.count(r.Body, 1, &at), math.MaxUint16))
 	for _, id := range ix.counted {
-		if !replaces && at.novelty < maxNovelty && ix.postings[id].isShort() {
-			at.novelty++
+		if !replaces && at.Novelty < maxNovelty && ix.postings[id].isShort() {
+			at.Novelty++
 		}
 		ix.postings[id] = ix.postings[id].add(number, frequencyCode(ix.counts[id]), length)
 		ix.counts[id] = 0
 	}
 	ix.append(record[K, A]{key, uint32(1 + len(ix.counted)), attributes}, length)
-	ix.add(at, r.Setting, func(other int32) bool { return ix.records[other].key > key })
+	ix.add(at, r.Setting, func(other int32) bool { return ix.records[other].Key > key })
 	ix.counted = ix.counted[:0]
 }
 
@@ -107,7 +107,7 @@ func (ix *Index[K, A]) SetAttributes(key K, attributes A) bool {
 	defer ix.mu.Unlock()
 	number, found := ix.numbers[key]
 	if found {
-		ix.records[number].attributes = attributes
+		ix.records[number].Attributes = attributes
 	}
 	return found
 }
@@ -120,11 +120,11 @@ func (ix *Index[K, A]) Remove(key K) {
 }
 
 func (ix *Index[K, A]) append(r record[K, A], length uint16) {
-	ix.numbers[r.key] = uint32(len(ix.records))
+	ix.numbers[r.Key] = uint32(len(ix.records))
 	ix.records = append(ix.records, r)
 	ix.lengths = append(ix.lengths, length)
 	ix.totalLength += int(length)
-	ix.size += int(r.size)
+	ix.size += int(r.Size)
 }
 
 func (ix *Index[K, A]) remove(key K) {
@@ -133,7 +133,7 @@ func (ix *Index[K, A]) remove(key K) {
 		return
 	}
 	delete(ix.numbers, key)
-	ix.garbage += int(ix.records[number].size)
+	ix.garbage += int(ix.records[number].Size)
 	ix.records[number] = record[K, A]{}
 	ix.unlink(int32(number))
 	if ix.garbage*garbageShare > ix.size {
@@ -150,7 +150,7 @@ func (ix *Index[K, A]) count(text string, weight uint32, at *spot) (length int) 
 			ix.counted = append(ix.counted, known.termID)
 		}
 		ix.counts[known.termID] += weight
-		at.timely = at.timely || known.timely
+		at.Timely = at.Timely || known.timely
 		if !known.stop && !w.fragment {
 			length++
 		}
@@ -173,8 +173,8 @@ func (ix *Index[K, A]) lookUp(word string) cachedWord {
 	known := cachedWord{id, stop, timeTerms[term]}
 	// Ids and hashes are seen once, so a word is cached only when it returns.
 	if found && len(word) <= maxTermBytes {
-		if len(ix.cache) == maxCachedWords {
-			clear(ix.cache)
+		if len(ix.cache) == maxCachedWords || ix.cache == nil {
+			ix.cache = map[string]cachedWord{}
 		}
 		ix.cache[strings.Clone(word)] = known
 	}
@@ -208,7 +208,7 @@ func (ix *Index[K, A]) compact() {
 	renumbered := make([]int, len(records))
 	for old, r := range records {
 		renumbered[old] = -1
-		if r.size > 0 {
+		if r.Size > 0 {
 			renumbered[old] = len(ix.records)
 			ix.append(r, lengths[old])
 		}

@@ -46,7 +46,7 @@ func (ix *Index[K, A]) best(terms []weightedTerm, limit int, floor uint32, accep
 	slices.SortFunc(terms, func(a, b weightedTerm) int { return cmp.Compare(b.weight, a.weight) })
 	r := ranking{
 		scorer: ix.scorer(), lengths: ix.lengths, limit: limit, accepts: accepts, bar: floor, best: make([]scored, 0, limit+1),
-		winsTie: func(a, b int) bool { return ix.records[a].key > ix.records[b].key },
+		winsTie: func(a, b int) bool { return ix.records[a].Key > ix.records[b].Key },
 	}
 	// The best scores for a rare term alone are cheap to find, and no result
 	// can be worse. Starting from there spares reading the common terms.

@@ -98,7 +98,7 @@ func (s *search[K, A]) prepareFilter() bool {
 }
 
 func (s *search[K, A]) accepts(number int) bool {
-	if s.author != none && s.spots[number].author != s.author ||
+	if s.author != none && s.spots[number].Author != s.author ||
 		(s.from != math.MinInt32 || s.to != math.MaxInt32) && (s.minutes[number] < s.from || s.minutes[number] >= s.to) {
 		return false
 	}
@@ -108,7 +108,7 @@ func (s *search[K, A]) accepts(number int) bool {
 		}
 	}
 	record := &s.records[number]
-	return record.size > 0 && (s.Keep == nil || s.Keep(record.key, record.attributes))
+	return record.Size > 0 && (s.Keep == nil || s.Keep(record.Key, record.Attributes))
 }
 
 func (s *search[K, A]) prepareWords() {
@@ -160,7 +160,7 @@ func (s *search[K, A]) seeds() (numbers, strong []int32) {
 	if add(best); len(best) == count && (s.authors != nil || s.windows != nil) {
 		// The author or the date may lift a record from outside the best, though not from far below.
 		add(s.best(terms, count/2, best[s.Limit-1].score/2, func(number int) bool {
-			lifted := s.windows != nil && fitOf(s.windows, s.minutes[number]) > 0 || s.windows == nil && slices.Contains(s.authors, s.spots[number].author)
+			lifted := s.windows != nil && fitOf(s.windows, s.minutes[number]) > 0 || s.windows == nil && slices.Contains(s.authors, s.spots[number].Author)
 			return lifted && s.accepts(number)
 		}))
 	}
@@ -168,7 +168,7 @@ func (s *search[K, A]) seeds() (numbers, strong []int32) {
 		numbers = append(numbers, s.newestInPeriod(2*count, len(best) >= count)...)
 	}
 	for number := len(s.records) - 1; s.authors != nil && len(s.query.wanted) == 1 && number >= 0 && len(numbers) < 2*count; number-- {
-		if slices.Contains(s.authors, s.spots[number].author) && s.accepts(number) {
+		if slices.Contains(s.authors, s.spots[number].Author) && s.accepts(number) {
 			numbers = append(numbers, int32(number)) // a name alone asks for what they wrote
 		}
 	}

@@ -37,16 +37,16 @@ const none int32 = -1
 
 // A spot is a record's setting, as it is kept.
 type spot struct {
-	previous, next int32
-	thread         int32
-	author         int32
-	role           Role
-	standing       int8
-	novelty        uint8 // how many of its words were new, or nearly, when it was written
-	asks, timely   bool
+	Previous, Next int32
+	Thread         int32
+	Author         int32
+	Role           Role
+	Standing       int8
+	Novelty        uint8 // how many of its words were new, or nearly, when it was written
+	Asks, Timely   bool
 }
 
-type thread struct{ first, last, subject int32 }
+type thread struct{ First, Last, Subject int32 }
 
 // settings holds every record's spot and time, by its number.
 type settings struct {
@@ -69,7 +69,7 @@ func (s *settings) add(at spot, given Setting, isAfter func(number int32) bool) 
 		s.threadIDs, s.authorIDs, s.named = map[string]int32{}, map[string]int32{}, map[string][]int32{}
 	}
 	number := int32(len(s.spots))
-	at.previous, at.next, at.thread, at.author, at.role, at.standing = none, none, none, s.authorID(given), given.Role, given.Standing
+	at.Previous, at.Next, at.Thread, at.Author, at.Role, at.Standing = none, none, none, s.authorID(given), given.Role, given.Standing
 	s.spots, s.minutes = append(s.spots, at), append(s.minutes, minuteOf(given.At))
 	if given.Thread == "" {
 		return
@@ -80,47 +80,47 @@ func (s *settings) add(at spot, given Setting, isAfter func(number int32) bool) 
 		s.threadIDs[strings.Clone(given.Thread)], s.threads = id, append(s.threads, thread{none, none, none})
 	}
 	t := &s.threads[id]
-	before, after := t.last, none
-	if t.first != none && isAfter(t.first) {
-		before, after = none, t.first // an edited subject need not walk past all that is attached
+	before, after := t.Last, none
+	if t.First != none && isAfter(t.First) {
+		before, after = none, t.First // an edited subject need not walk past all that is attached
 	}
 	for before != none && isAfter(before) {
-		before, after = s.spots[before].previous, before
+		before, after = s.spots[before].Previous, before
 	}
-	s.spots[number].thread = id
+	s.spots[number].Thread = id
 	s.join(t, before, number)
 	s.join(t, number, after)
 	if given.Role == Subject {
-		t.subject = number
+		t.Subject = number
 	}
 }
 
 func (s *settings) join(t *thread, before, after int32) {
 	if before == none {
-		t.first = after
+		t.First = after
 	} else {
-		s.spots[before].next = after
+		s.spots[before].Next = after
 	}
 	if after == none {
-		t.last = before
+		t.Last = before
 	} else {
-		s.spots[after].previous = before
+		s.spots[after].Previous = before
 	}
 }
 
 func (s *settings) unlink(number int32) {
-	if at := s.spots[number]; at.thread != none {
-		t := &s.threads[at.thread]
-		if s.join(t, at.previous, at.next); t.subject == number {
-			t.subject = none
+	if at := s.spots[number]; at.Thread != none {
+		t := &s.threads[at.Thread]
+		if s.join(t, at.Previous, at.Next); t.Subject == number {
+			t.Subject = none
 		}
 	}
 }
 
 // subjectOf returns the subject of a record's thread, or none.
 func (s *settings) subjectOf(number int32) int32 {
-	if at := s.spots[number]; at.role == Attachment && at.thread != none {
-		return s.threads[at.thread].subject
+	if at := s.spots[number]; at.Role == Attachment && at.Thread != none {
+		return s.threads[at.Thread].Subject
 	}
 	return none
 }
@@ -156,12 +156,12 @@ func (s *settings) renumber(numbers []int) {
 	s.threads = nil
 	for name, old := range s.threadIDs {
 		t := threads[old]
-		if t.first == none {
+		if t.First == none {
 			delete(s.threadIDs, name)
 			continue
 		}
 		threadNumbers[old], s.threadIDs[name] = int32(len(s.threads)), int32(len(s.threads))
-		s.threads = append(s.threads, thread{moved(t.first), moved(t.last), moved(t.subject)})
+		s.threads = append(s.threads, thread{moved(t.First), moved(t.Last), moved(t.Subject)})
 	}
 	spots, minutes := s.spots, s.minutes
 	s.spots, s.minutes = nil, nil
@@ -169,8 +169,8 @@ func (s *settings) renumber(numbers []int) {
 		if numbers[old] < 0 {
 			continue
 		}
-		if at.previous, at.next = moved(at.previous), moved(at.next); at.thread != none {
-			at.thread = threadNumbers[at.thread]
+		if at.Previous, at.Next = moved(at.Previous), moved(at.Next); at.Thread != none {
+			at.Thread = threadNumbers[at.Thread]
 		}
 		s.spots, s.minutes = append(s.spots, at), append(s.minutes, minutes[old])
 	}

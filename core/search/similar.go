@@ -32,7 +32,7 @@ func (ix *Index[K, A]) Similar(text string, opts Options[K, A]) (hits []Hit[K, A
 	slices.SortStableFunc(terms, func(a, b weightedTerm) int { return cmp.Compare(a.records, b.records) })
 	for _, found := range ix.best(terms[:min(len(terms), tellingTerms)], opts.Limit, 0, s.accepts) {
 		record := &ix.records[found.number]
-		hits = append(hits, Hit[K, A]{Key: record.key, Attributes: record.attributes, Score: float64(found.score) / scoreScale})
+		hits = append(hits, Hit[K, A]{Key: record.Key, Attributes: record.Attributes, Score: float64(found.score) / scoreScale})
 	}
 	return hits
 }

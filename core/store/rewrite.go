@@ -174,7 +174,7 @@ func loadCopy(db *badger.DB, dir string) error {
 	if err != nil {
 		return err
 	}
-	if err = syncDir(dir); err == nil {
+	if err = errors.Join(os.RemoveAll(filepath.Join(dir, derivedDir)), syncDir(dir)); err == nil {
 		err = load(db, bufio.NewReader(file))
 	}
 	if err := errors.Join(err, file.Close()); err != nil {
