@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json/v2"
-	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -12,124 +11,135 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"time"
 )
 
 const (
-	floorFlag    = "serve-floor"
 	announcement = "hub.json"
 	patience     = time.Minute
 )
 
-// A server is a running hub, or the empty handler that stands in for one.
+// A launch says how a server is started and found.
+type launch struct {
+	command     []string // none if it is running already
+	url         string   // or else
+	announcesIn string   // the folder where it writes hub.json
+}
+
+// A server is one that answers.
 type server struct {
 	URL   string `json:"url"`
 	Token string `json:"token"`
 
+	pid    int // zero unless it was started here
 	client *http.Client
 }
 
 type object = map[string]any
 
-// withServer starts a command, waits until it announces itself in dir, runs
-// use and stops it.
-func withServer(ctx context.Context, dir string, command []string, use func(*server) error) error {
-	file := filepath.Join(dir, announcement)
-	if err := os.RemoveAll(file); err != nil {
-		return err
+// with starts the server, runs use once it answers, and stops it.
+func (l launch) with(ctx context.Context, use func(*server) error) error {
+	s := &server{URL: l.url, client: &http.Client{
+		Timeout:   patience,
+		Transport: &http.Transport{MaxIdleConnsPerHost: clients, DisableCompression: true},
+	}}
+	defer s.client.CloseIdleConnections()
+	if len(l.command) == 0 {
+		return use(s)
 	}
 	var log bytes.Buffer
 	running, stop := context.WithCancel(ctx)
 	defer stop()
-	cmd := exec.CommandContext(running, command[0], command[1:]...)
+	cmd := exec.CommandContext(running, l.command[0], l.command[1:]...)
 	cmd.Stderr, cmd.WaitDelay = &log, 10*time.Second
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	if err := cmd.Start(); err != nil {
 		return err
 	}
+	s.pid = cmd.Process.Pid
 	exited := make(chan error, 1)
 	go func() {
 		exited <- cmd.Wait()
 		stop()
 	}()
 
-	s, err := awaitServer(running, file)
+	err := l.await(running, s)
 	if err == nil {
 		err = use(s)
-		s.client.CloseIdleConnections()
 	}
 	stop()
 	if exit := <-exited; err != nil {
-		return fmt.Errorf("%w\n%s ended with %v and wrote: %s", err, command[0], exit, &log) //nolint:errorlint // the exit is only context
+		return fmt.Errorf("%w\n%s ended with %v and wrote: %s", err, l.command[0], exit, &log) //nolint:errorlint // the exit is only context
 	}
 	return nil
 }
 
-func awaitServer(ctx context.Context, file string) (*server, error) {
-	s := &server{client: &http.Client{
-		Timeout:   patience,
-		Transport: &http.Transport{MaxIdleConnsPerHost: clients, DisableCompression: true},
-	}}
+func (l launch) await(ctx context.Context, s *server) error {
 	for began := time.Now(); ; time.Sleep(time.Millisecond) {
-		data, err := os.ReadFile(file)
+		err := l.find(ctx, s)
 		if err == nil {
-			err = json.Unmarshal(data, s)
-		}
-		if err == nil {
-			return s, nil
+			return nil
 		}
 		if ctx.Err() != nil || time.Since(began) > patience {
-			return nil, fmt.Errorf("the server did not start: %w", err)
+			return fmt.Errorf("the server did not start: %w", err)
 		}
 	}
 }
 
-// call runs an operation and decodes its reply into out.
-func (s *server) call(ctx context.Context, operation string, in object, out any) error {
-	body, err := json.Marshal(in)
+func (l launch) find(ctx context.Context, s *server) error {
+	if l.announcesIn != "" {
+		data, err := os.ReadFile(filepath.Join(l.announcesIn, announcement))
+		if err == nil {
+			err = json.Unmarshal(data, s)
+		}
+		return err
+	}
+	address, _, _ := strings.Cut(strings.TrimPrefix(s.URL, "http://"), "/")
+	conn, err := new(net.Dialer).DialContext(ctx, "tcp", address)
 	if err != nil {
 		return err
 	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, s.URL+"/orgx/api/v1/"+operation, bytes.NewReader(body))
+	return conn.Close()
+}
+
+// call posts in, or gets the path if that is nil, and decodes the reply.
+func (s *server) call[Out any](ctx context.Context, path string, in object) (out Out, err error) {
+	method, body := http.MethodGet, []byte(nil)
+	if in != nil {
+		method = http.MethodPost
+		if body, err = json.Marshal(in); err != nil {
+			return out, err
+		}
+	}
+	req, err := http.NewRequestWithContext(ctx, method, s.URL+path, bytes.NewReader(body))
 	if err != nil {
-		return err
+		return out, err
 	}
 	req.Header.Set("Content-Type", "application/json")
 	req.Header.Set("Authorization", "Bearer "+s.Token)
 	res, err := s.client.Do(req)
 	if err != nil {
-		return err
+		return out, err
 	}
 	defer res.Body.Close()
 	reply, err := io.ReadAll(res.Body)
 	if err != nil {
-		return err
+		return out, err
 	}
-	if res.StatusCode != http.StatusOK {
-		return fmt.Errorf("%s: %s: %.300s", operation, res.Status, reply)
+	if res.StatusCode >= http.StatusMultipleChoices {
+		return out, fmt.Errorf("%s: %s: %.300s", path, res.Status, reply)
 	}
-	return json.Unmarshal(reply, out)
+	return out, json.Unmarshal(reply, &out)
 }
 
-// serveFloor answers every request with {} until ctx ends. Like the hub it is
-// a process of its own, so that both pay for the same crossings.
-func serveFloor(ctx context.Context, dir string) error {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+// residentMiB counts the pages of the program and of mapped files too.
+func (s *server) residentMiB(ctx context.Context) (float64, error) {
+	out, err := exec.CommandContext(ctx, "ps", "-o", "rss=", "-p", strconv.Itoa(s.pid)).Output()
 	if err != nil {
-		return err
+		return 0, fmt.Errorf("ask ps for the server's memory: %w", err)
 	}
-	address := fmt.Appendf(nil, `{"url":"http://%s"}`, listener.Addr())
-	if err := os.WriteFile(filepath.Join(dir, announcement), address, 0o600); err != nil {
-		return errors.Join(err, listener.Close())
-	}
-	failed := make(chan error, 1)
-	go func() {
-		failed <- http.Serve(listener, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "{}") }))
-	}()
-	select {
-	case <-ctx.Done():
-		return listener.Close()
-	case err := <-failed:
-		return err
-	}
+	kib, err := strconv.ParseFloat(strings.TrimSpace(string(out)), 64)
+	return kib / 1024, err
 }
