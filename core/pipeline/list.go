@@ -65,14 +65,10 @@ func (s *Service) list(c *op.Call, in ListInput) (out Overview, err error) {
 		}
 		return errors.Join(err, settingsErr)
 	})
-	for i := range out.Items {
-		card := &out.Items[i]
-		err = errors.Join(err, s.explainQueued(c, &card.Standing))
-		for j := range card.Parts {
-			err = errors.Join(err, s.explainQueued(c, &card.Parts[j]))
-		}
+	if err != nil {
+		return out, err
 	}
-	return out, err
+	return out, s.explainQueued(c, out.Items)
 }
 
 func listed(c *op.Call, v *store.View, id string) ([]*graph.Entity, error) {
@@ -118,13 +114,30 @@ func (s *Service) cardOf(v *store.View, ticket *graph.Entity) (card Card, _ erro
 	return card, nil
 }
 
-// explainQueued lets the scheduler say why a run has not started.
-func (s *Service) explainQueued(c *op.Call, standing *Standing) error {
-	if standing.Run == nil || standing.Run.Status != graph.Queued {
+// explainQueued lets the scheduler say why runs have not started.
+func (s *Service) explainQueued(c *op.Call, cards []Card) error {
+	queued := map[string]*Standing{} // by run
+	note := func(standing *Standing) {
+		if standing.Run != nil && standing.Run.Status == graph.Queued {
+			queued[standing.Run.ID] = standing
+		}
+	}
+	for i := range cards {
+		note(&cards[i].Standing)
+		for j := range cards[i].Parts {
+			note(&cards[i].Parts[j])
+		}
+	}
+	if len(queued) == 0 {
 		return nil
 	}
-	view, err := s.Catalog.Call(c.Ctx, op.Request{Caller: c.Caller}, dispatch.Get, op.Target{WorkspaceID: c.Workspace, ID: standing.Run.ID})
-	standing.Waiting = view.Waiting
+	runs, err := s.Catalog.Call(c.Ctx, op.Request{Caller: c.Caller}, dispatch.List,
+		dispatch.ListInput{WorkspaceID: c.Workspace, Limit: maxOpen, Statuses: []graph.Status{graph.Queued}})
+	for _, view := range runs.Items {
+		if standing := queued[view.Run.ID]; standing != nil {
+			standing.Waiting = view.Waiting
+		}
+	}
 	return err
 }
 
@@ -135,7 +148,7 @@ func (t turn) waiting() string {
 	case t.paused:
 		return "It is paused."
 	case t.task.IsStuck():
-		return "It waits for an answer in the Inbox."
+		return "It waits for an answer from you."
 	case len(t.task.Waits) > 0:
 		return "It waits for work that it depends on."
 	case t.unpublished():
