@@ -186,6 +186,9 @@ func (s *Service) retry(c *op.Call, tasks []*graph.Entity) (queued int, err erro
 	return queued, err
 }
 
+// IsStopped reports whether StopAll holds.
+func IsStopped(v *store.View) (bool, error) { return stopped.Get(v) }
+
 func (s *Service) setStopped(c *op.Call, stop bool) (State, error) {
 	err := c.Update(func(tx *store.Tx) error { return stopped.Set(tx, stop) })
 	if stop {

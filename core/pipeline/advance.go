@@ -22,6 +22,7 @@ type turn struct {
 	run          *graph.Entity // the task's newest; may be nil
 	work         *graph.Entity // its newest that worked on it; may be nil
 	paused       bool
+	stopped      bool // by Stop all
 }
 
 func (s *Service) look(v *store.View, task *graph.Entity) (t turn, err error) {
@@ -38,6 +39,9 @@ func (s *Service) look(v *store.View, task *graph.Entity) (t turn, err error) {
 		return t, err
 	}
 	if t.work, err = dispatch.LatestWork(v, task, graph.StartedRuns...); err != nil {
+		return t, err
+	}
+	if t.stopped, err = dispatch.IsStopped(v); err != nil {
 		return t, err
 	}
 	above, err := v.Ancestors(task)
@@ -81,6 +85,9 @@ func (s *Service) commit(c *op.Call, t turn, change func(*store.Tx) error) error
 // errPaused ends a step that has to wait until something is resumed.
 var errPaused = errors.New("the task is paused")
 
+// lookWhileStopped is how often a task looks whether Stop all still holds, as lifting it is no change in the log.
+const lookWhileStopped = 5 * time.Second
+
 // advance takes a task's next step, if it has one, and says how soon to look again without a change.
 func (s *Service) advance(ctx context.Context, id string) (again time.Duration, _ error) {
 	t, err := s.Store.Read(func(v *store.View) (turn, error) {
@@ -96,6 +103,9 @@ func (s *Service) advance(ctx context.Context, id string) (again time.Duration, 
 	closed := t.task.Status.Closed()
 	if t.paused && !closed {
 		return 0, errPaused
+	}
+	if t.stopped && !closed {
+		return lookWhileStopped, nil
 	}
 	// The ticket is told first, so that nothing is left untold once the task is over.
 	told := s.tell(ctx, t)

@@ -145,6 +145,8 @@ func (t turn) waiting() string {
 	switch step := t.task.Flow.Step; {
 	case t.task.Status.Closed() || t.busy():
 		return ""
+	case t.stopped:
+		return "Everything is stopped until you resume."
 	case t.paused:
 		return "It is paused."
 	case t.task.IsStuck():

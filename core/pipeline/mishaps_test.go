@@ -148,3 +148,18 @@ func TestAnImportedTaskFollowsItsTicket(t *testing.T) {
 	r.linear.Close(id, outside.Done)
 	r.Expect(graph.Done, r.await(graph.Over, graph.Over).Task)
 }
+
+func TestStopAllHoldsTheStepsToo(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, apiOnly, nil)
+	r.github.SetChecks(func(string, string) []githubfake.Check { return []githubfake.Check{{Name: "test", Result: "queued"}} })
+	r.Must(pipeline.Enter, r.At(r.Add(graph.Task, "Round prices", nil).ID))
+	r.await(graph.Checks)
+	r.Must(dispatch.StopAll, r.In())
+	r.github.SetChecks(func(string, string) []githubfake.Check { return []githubfake.Check{{Name: "test", Result: "success"}} })
+	for range 20 { // each has the task looked at
+		holds(t, r.await(graph.Checks).Waiting, "stopped")
+	}
+	r.Must(dispatch.ResumeAll, r.In())
+	r.await(graph.Ready)
+}
