@@ -70,12 +70,12 @@ func showWindow(ctx context.Context, opts window.Options) (err error) {
 		slog.Warn("the window has no icon", "error", err)
 	}
 
-	f := &frame{place: window.LastPlace(opts.Data), started: make(chan struct{})}
+	f, place := &frame{started: make(chan struct{})}, window.LastPlace(opts.Data)
 	f.window = window.New(opts, f)
 	f.hidden.Store(opts.Hidden)
 	app := &options.App{
 		Title: cmp.Or(opts.Title, "orghub"),
-		Width: f.place.Width, Height: f.place.Height, MinWidth: window.MinWidth, MinHeight: window.MinHeight,
+		Width: place.Width, Height: place.Height, MinWidth: window.MinWidth, MinHeight: window.MinHeight,
 		StartHidden: opts.Hidden,
 		// A Mac's apps stay in the dock when their window closes.
 		HideWindowOnClose:        isMac && !opts.Throwaway,
@@ -92,7 +92,10 @@ func showWindow(ctx context.Context, opts window.Options) (err error) {
 			OnUrlOpen: func(link string) { go f.followLink(link) },
 		},
 	}
-	if f.place.Maximised {
+	if opts.Throwaway {
+		app.Linux.ProgramName = "orghub-demo" // WebKit keeps the page's drafts and choices under this name
+	}
+	if place.Maximised {
 		app.WindowStartState = options.Maximised
 	}
 	return wails.Run(app)
@@ -115,7 +118,6 @@ const comeBack = `if (!/^wails(\.localhost)?$/.test(location.hostname)) history.
 // A frame is the window.Frame that Wails draws.
 type frame struct {
 	window *window.Window
-	place  window.Place // as it opened
 
 	started chan struct{} // closed once the next two are set
 	wails   context.Context
@@ -132,17 +134,21 @@ func (f *frame) start(ctx, wails context.Context) {
 	runtime.WindowGetSize(wails)
 	close(f.started)
 	confinePage()
+	f.putBack()
+	go f.window.Follow(ctx)
+}
 
-	screens, err := runtime.ScreenGetAll(wails)
+func (f *frame) putBack() {
+	place := window.LastPlace(f.window.Data)
+	screens, err := runtime.ScreenGetAll(f.wails)
 	if err != nil {
 		slog.Warn("could not put the window where it was", "error", err)
 	}
 	for _, screen := range screens {
-		if screen.IsCurrent && !f.place.Maximised && f.place.IsOn(screen.Size.Width, screen.Size.Height) {
-			runtime.WindowSetPosition(wails, f.place.X, f.place.Y)
+		if screen.IsCurrent && !place.Maximised && place.IsOn(screen.Size.Width, screen.Size.Height) {
+			runtime.WindowSetPosition(f.wails, place.X, place.Y)
 		}
 	}
-	go f.window.Follow(ctx)
 }
 
 // stayOpen is asked about the close button, a Mac's Quit, a signal and our own Quit alike.
@@ -213,7 +219,9 @@ func (f *frame) menus(ctx context.Context) *menu.Menu {
 }
 
 func (f *frame) Show() {
-	f.hidden.Store(false)
+	if f.hidden.Swap(false) {
+		f.putBack() // or the desktop places it as a new window
+	}
 	runtime.Show(f.wails)
 	runtime.WindowShow(f.wails)
 	runtime.WindowUnminimise(f.wails) // which also raises it
@@ -237,7 +245,7 @@ func (f *frame) savePlace() {
 	if f.hidden.Load() || runtime.WindowIsMinimised(f.wails) || runtime.WindowIsFullscreen(f.wails) {
 		return
 	}
-	place := f.place
+	place := window.LastPlace(f.window.Data)
 	if place.Maximised = runtime.WindowIsMaximised(f.wails); !place.Maximised {
 		place.X, place.Y = runtime.WindowGetPosition(f.wails)
 		place.Width, place.Height = runtime.WindowGetSize(f.wails)

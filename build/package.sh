@@ -35,6 +35,7 @@ deb() {
 	put_linux "$root/usr" orghub
 	# dpkg-shlibdeps names the packages of the libraries that are linked, and insists on this file.
 	put 644 "$stage/debian/control" </dev/null
+	mkdir "$root/DEBIAN"
 	depends=$(cd "$stage" && dpkg-shlibdeps --warnings=0 -O deb/usr/bin/orghub-window)
 	architecture=$(dpkg --print-architecture)
 	put 644 "$root/DEBIAN/control" <<-EOF
