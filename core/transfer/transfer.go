@@ -32,6 +32,8 @@ func (s *Service) Register(cat *op.Catalog) {
 	cat.Do(ImportMCPMemory, s.importer(mcpMemory))
 	cat.Do(ImportBeads, s.importer(beads))
 	cat.Do(ImportProgress, s.meter.progress)
+	cat.Read(Discover, discover)
+	cat.Do(CompletePath, completePath)
 	cat.Do(ExportMarkdown, s.exportMarkdown)
 	s.redact = cat.Clean
 }

@@ -9,6 +9,7 @@ import { useRepositories } from "../../run/queries";
 import { Button, IconButton } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { Pending, Problem } from "../../ui/states";
+import { absolute, PathField } from "./PathField";
 
 export function Repositories() {
   const { data, error } = useRepositories();
@@ -29,7 +30,7 @@ export function Repositories() {
               <IconButton
                 icon={Archive}
                 label={`Archive ${repository.title}`}
-                onClick={() => archive(repository)}
+                onClick={() => archive([repository])}
               />
             </li>
           ))}
@@ -46,21 +47,13 @@ function Add() {
   const { submit, busy, error } = useSubmit();
   const add = () =>
     submit(async () => {
-      await call("repository.add", { path: path.trim() });
+      await call("repository.add", { path: await absolute(path) });
       setPath("");
     });
   return (
     <Form onSubmit={add} error={error}>
-      <div className="inline">
-        <input
-          required
-          className="field"
-          aria-label="Path of a git repository"
-          placeholder="The absolute path of a git repository"
-          spellCheck={false}
-          value={path}
-          onChange={(event) => setPath(event.target.value)}
-        />
+      <div className="path-row">
+        <PathField label="Path of a git repository" placeholder="~/code/shop" value={path} set={setPath} />
         <Button type="submit" icon={Plus} disabled={busy}>
           Add repository
         </Button>

@@ -17,7 +17,8 @@ import { Screen } from "../Screen";
 import { CharterFields, useCharter } from "../team/CharterFields";
 import { type Organisation, useTeam } from "../team/roster";
 import { Found } from "./Found";
-import { endSetup, type Step } from "./progress";
+import type { Step } from "./progress";
+import Welcome from "./Welcome";
 
 const steps: { value: Step; label: string }[] = [
   { value: "organisation", label: "1. Organisation" },
@@ -29,13 +30,23 @@ const goTo = (setup: Step) => setParams({ setup });
 
 export default function Wizard() {
   const param = useParam("setup");
+  if (param !== "welcome") return <Steps param={param} />;
+  const done = (
+    <Button className="button trailing" onClick={() => setParams({ setup: "" })}>
+      Go to Home
+    </Button>
+  );
+  return (
+    <Screen title="Welcome" tools={done}>
+      <Welcome />
+    </Screen>
+  );
+}
+
+function Steps({ param }: { param: string }) {
   const step = steps.find(({ value }) => value === param)?.value ?? "organisation";
   const { data: org, error } = useTeam();
-  const [, navigate] = useLocation();
-  function leave(path: string) {
-    endSetup();
-    navigate(path);
-  }
+  const [, leave] = useLocation();
   const skip = (
     <Button look="ghost" className="button ghost trailing" onClick={() => leave("/inbox/")}>
       Skip the setup
