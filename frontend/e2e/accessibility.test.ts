@@ -23,6 +23,7 @@ test("no screen has a serious accessibility finding in either theme", async (t) 
     `inbox/?open=${question.id}`,
     `work/?open=${billing.id}`,
     "work/?view=board",
+    "work/?view=progress",
     `memory/?q=competitors&open=${note.id}`,
     "activity/",
   ]) {

@@ -22,17 +22,19 @@ function Help({ lines }: { lines: { label: string; key?: string; group: string }
     <Dialog title="Keyboard shortcuts">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <div className="help" tabIndex={0} data-autofocus>
-        {[...Map.groupBy(lines, ({ group }) => group)].map(([group, shortcuts]) => (
-          <section key={group} className="stack">
-            <h3 className="meta">{group}</h3>
-            {shortcuts.map(({ label, key }) => (
-              <p key={label} className="inline">
-                <span className="grow clip">{label}</span>
-                <Keys binding={key} />
-              </p>
-            ))}
-          </section>
-        ))}
+        <div>
+          {[...Map.groupBy(lines, ({ group }) => group)].map(([group, shortcuts]) => (
+            <section key={group} className="stack">
+              <h3 className="meta">{group}</h3>
+              {shortcuts.map(({ label, key }) => (
+                <p key={label} className="inline">
+                  <span className="grow clip">{label}</span>
+                  <Keys binding={key} />
+                </p>
+              ))}
+            </section>
+          ))}
+        </div>
       </div>
       <p className="meta">These work here and now. Other screens and open items have more.</p>
     </Dialog>

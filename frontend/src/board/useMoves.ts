@@ -1,11 +1,11 @@
-import { useMemo, useRef, useState } from "react";
+import { useMemo, useState } from "react";
 import { call, messageOf } from "../api/client";
 import type { Entity, Status } from "../api/types.gen";
 import { moveToStatus } from "../entity/BlockDialog";
 import { offerUndo } from "../entity/edits";
 import { labelOf } from "../entity/kinds";
 import { releaseRows } from "../ui/List";
-import { toast } from "../ui/toast";
+import { inTurn, toast } from "../ui/toast";
 import { type Column, locate, type Move, type WorkStatus, withMove } from "./moves";
 
 /**
@@ -17,7 +17,6 @@ export function useMoves(stored: Column[], onMoved: (move: Move) => void) {
   const [news, setNews] = useState("");
   // It names the column too, so that an agent's later move of the card does not take the focus along.
   const [followed, setFollowed] = useState<{ key: string; status: Status }>();
-  const queue = useRef(Promise.resolve());
   const columns = useMemo(() => pending.reduce(withMove, stored), [stored, pending]);
 
   function report({ id, status }: Entity, why: string) {
@@ -56,7 +55,7 @@ export function useMoves(stored: Column[], onMoved: (move: Move) => void) {
     setPending((moves) => [...moves, move]);
     setFollowed({ key: task.id, status });
     releaseRows();
-    queue.current = queue.current.then(() => send(move));
+    void inTurn(() => send(move));
   }
 
   return { columns, move, news, followed };

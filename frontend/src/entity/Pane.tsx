@@ -18,7 +18,7 @@ import { useLive } from "../api/queries";
 import type { Entity } from "../api/types.gen";
 import { desktop } from "../lib/desktop";
 import { type Actions, useActions } from "../lib/keys";
-import { basePath, closeEntity, urlWith } from "../lib/url";
+import { basePath, urlWith } from "../lib/url";
 import { LatestStop, PolicyOrigin } from "../policy/Stops";
 import { Inspector } from "../run/Inspector";
 import { WorkRuns } from "../run/WorkRuns";
@@ -27,7 +27,15 @@ import { copyText } from "../ui/clipboard";
 import { opened, useSubject } from "../ui/selection";
 import { Pending } from "../ui/states";
 import { attempt } from "../ui/toast";
-import { archive, graphPath, picturePath, projectPath, restore, sendThroughPipeline } from "./actions";
+import {
+  archive,
+  closePane,
+  graphPath,
+  picturePath,
+  projectPath,
+  restore,
+  sendThroughPipeline,
+} from "./actions";
 import { Comments } from "./Comments";
 import { Criteria } from "./Criteria";
 import { Answer, DecisionForm } from "./Decision";
@@ -69,7 +77,7 @@ export function Pane({ id, onResolved, FlowDetails }: Props) {
     <section className="pane" aria-label="Details">
       <header className="bar inline">
         {context ? <Toolbar context={context} /> : <span className="grow" />}
-        <IconButton icon={X} label="Close details" shortcut="Esc" onClick={closeEntity} />
+        <IconButton icon={X} label="Close details" shortcut="Esc" onClick={closePane} />
       </header>
       {context ? (
         // The previous entity stays up to avoid a flash, but must not take an answer meant for the next.

@@ -22,13 +22,26 @@ export const pickEntity = (props: Props) => showDialog(<PickDialog {...props} />
 
 const limit = 8;
 
+/** Whoever picks is typing a name, so the shortest titles that have the words lead. A number or id is exact. */
+function byTitle(found: Subject[], query: string) {
+  const [best] = found;
+  const exact = best && (query.replace("#", "") === `${best.number}` || best.id.startsWith(query));
+  const named = matching(
+    found.map((entity) => ({ entity, label: entity.title })),
+    query,
+  )
+    .sort((a, b) => a.label.length - b.label.length)
+    .map(({ entity }) => entity);
+  return [...new Set(exact ? found : [...named, ...found])].slice(0, limit);
+}
+
 /** The best matches for a query, or with none the newest entities. */
 export function useFound(query: string, types?: Type[], enabled = true) {
   const { data, error, isPlaceholderData } = useQuery({
     queryKey: [...liveKey, "pick", types, query],
     queryFn: async ({ signal }): Promise<Subject[]> =>
       query
-        ? (await call("memory.search", { query, types, limit }, signal)).results
+        ? byTitle((await call("memory.search", { query, types, limit: 3 * limit }, signal)).results, query)
         : (await call("entity.list", { types, limit, brief: true }, signal)).items,
     placeholderData: keepPreviousData,
     enabled,

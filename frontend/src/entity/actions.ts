@@ -14,6 +14,7 @@ const fieldNames: Record<string, string> = {
   depends_on: "dependencies",
   done_when: "acceptance criteria",
   expires_at: "expiry",
+  level: "automation",
   needs_signoff: "sign-off",
   paused: "pause",
 };
@@ -29,12 +30,16 @@ export function saveEdit(entity: Subject, edit: Edit) {
 
 export const update = (entity: Subject, edit: Edit) => attempt(() => saveEdit(entity, edit));
 
+export function closePane() {
+  closeEntity();
+  // In a narrow window the list is hidden until the pane has gone.
+  requestAnimationFrame(focusList);
+}
+
 export function archive(subjects: Subject[], leftOut?: Refused[]) {
   attempt(async () => {
     await editAll(subjects, { archived: true }, (name) => `Archived ${name}`, leftOut);
-    if (!subjects.some(({ id }) => id === opened.get()?.id)) return;
-    closeEntity();
-    requestAnimationFrame(focusList);
+    if (subjects.some(({ id }) => id === opened.get()?.id)) closePane();
   });
 }
 

@@ -1,11 +1,12 @@
 import { call, type Input, messageOf } from "../api/client";
+import { workspaceId } from "../api/workspace";
 import { count } from "../lib/words";
 import { Button } from "../ui/Button";
 import { closeDialog, Dialog, showDialog } from "../ui/Dialog";
 import { releaseRows } from "../ui/List";
 import type { Subject } from "../ui/selection";
 import { Problem } from "../ui/states";
-import { toast, undoLast } from "../ui/toast";
+import { inTurn, toast, undoLast, whileTelling } from "../ui/toast";
 import { EntityName } from "./EntityLink";
 import { titleOf } from "./kinds";
 
@@ -31,11 +32,14 @@ export function nameSubjects(subjects: Subject[]) {
 }
 
 /** Tells of changes in the log, and offers to take them back as one. */
-export function offerUndo(message: string, changes: number[]) {
+export function offerUndo(message: string, changes: number[], lasting = true) {
+  const workspace_id = workspaceId.get();
   async function undo() {
     const reasons: string[] = [];
     for (const seq of changes.toReversed()) {
-      await call("change.undo", { seq }).catch((error: unknown) => reasons.push(messageOf(error)));
+      await call("change.undo", { workspace_id, seq }).catch((error: unknown) =>
+        reasons.push(messageOf(error)),
+      );
     }
     releaseRows();
     if (reasons.length === 0) return toast(`Undone: ${message}`);
@@ -43,29 +47,43 @@ export function offerUndo(message: string, changes: number[]) {
     const title = `${reasons.length} of ${count(changes.length, "change")} could not be undone`;
     showDialog(<Report title={title} lines={reasons.map((reason) => ({ reason }))} />);
   }
-  if (changes.length > 0) toast(message, { undo, lasting: true });
+  if (changes.length > 0) toast(message, { undo: () => whileTelling("Undoing…", undo), lasting });
 }
 
 /** Edits one entity so that it can be undone. A refusal is thrown. */
-export async function editOne(subject: Subject, edit: Edit, tell: Telling) {
+export const editOne = (subject: Subject, edit: Edit, tell: Telling) =>
+  inTurn(() => sendOne(subject, edit, tell));
+
+async function sendOne(subject: Subject, edit: Edit, tell: Telling) {
   const { changes, refused } = await call("entity.update_many", { ids: [subject.id], ...edit });
   releaseRows();
-  offerUndo((refused[0] ? (name: string) => `Changed ${name}` : tell)(nameSubjects([subject])), changes);
+  const name = nameSubjects([subject]);
+  // A stray key must not lift a brake that was put on long ago.
+  const isBrake = "level" in edit || "paused" in edit || "needs_signoff" in edit;
+  offerUndo(refused[0] ? `Changed ${name}` : tell(name), changes, !isBrake);
   if (refused[0]) throw new Error(refused[0].reason);
 }
 
 /** Edits several entities with one undo, and lists those that were left out or refused. */
-export async function editAll(subjects: Subject[], edit: Edit, tell: Telling, leftOut: Refused[] = []) {
+export function editAll(subjects: Subject[], edit: Edit, tell: Telling, leftOut: Refused[] = []) {
   if (subjects[0] && subjects.length + leftOut.length === 1) return editOne(subjects[0], edit, tell);
+  const send = () => sendAll(subjects, edit, tell, leftOut);
+  return inTurn(() => whileTelling(`Changing ${nameSubjects(subjects)}…`, send));
+}
 
+async function sendAll(subjects: Subject[], edit: Edit, tell: Telling, leftOut: Refused[]) {
+  // The rest stays meant for this workspace, even if another is entered meanwhile.
+  const workspace_id = workspaceId.get();
   const changes: number[] = [];
   const reasons = new Map<string, string>();
   for (let start = 0; start < subjects.length; start += mostPerCall) {
     const ids = subjects.slice(start, start + mostPerCall).map(({ id }) => id);
-    const result = await call("entity.update_many", { ids, ...edit }).catch((error: unknown) => ({
-      changes: [],
-      refused: ids.map((id) => ({ id, reason: messageOf(error) })),
-    }));
+    const result = await call("entity.update_many", { workspace_id, ids, ...edit }).catch(
+      (error: unknown) => ({
+        changes: [],
+        refused: ids.map((id) => ({ id, reason: messageOf(error) })),
+      }),
+    );
     changes.push(...result.changes);
     for (const { id, reason } of result.refused) reasons.set(id, reason);
   }

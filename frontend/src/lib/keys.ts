@@ -52,7 +52,11 @@ export function useKeys(bindings: KeyBindings, enabled = true) {
   useScope(bound, { enabled });
 }
 
-const allBound = () => scopes.flatMap((scope) => scope());
+/** Every binding, the strongest first. While there is a selection, a key means that. */
+function allBound() {
+  const rank = ({ group }: Bound) => Number(group !== "Selected items");
+  return scopes.flatMap((scope) => scope()).sort((a, b) => rank(a) - rank(b));
+}
 
 /** What can be done right now, by group. An action whose key another has taken comes without it. */
 export function currentActions() {
@@ -60,6 +64,7 @@ export function currentActions() {
   return groups.flatMap((group) => {
     const own = all.filter((action) => action.group === group);
     return own
+      .toSorted((a, b) => Number(!a.key) - Number(!b.key))
       .filter((action) => own.find(({ label }) => label === action.label) === action)
       .map((action) => {
         const winner = all.find(({ key }) => key === action.key);

@@ -1,11 +1,11 @@
 import "./screen.css";
 import type { ComponentType, ReactNode } from "react";
 import type { Entity } from "../api/types.gen";
+import { closePane } from "../entity/actions";
 import { Pane } from "../entity/Pane";
 import { SubjectActions } from "../entity/SubjectActions";
 import { useKeys } from "../lib/keys";
-import { closeEntity, useOpenId } from "../lib/url";
-import { focusList } from "../ui/List";
+import { useOpenId } from "../lib/url";
 import { useSelectionScope } from "../ui/selection";
 
 type Props = {
@@ -23,12 +23,7 @@ export function Screen({ title, tools, filters, onResolved, Details, children }:
   const openId = useOpenId();
   useSelectionScope();
 
-  function backToList() {
-    closeEntity();
-    // In a narrow window the list is hidden until the pane has gone.
-    requestAnimationFrame(focusList);
-  }
-  useKeys({ Escape: backToList }, openId !== "");
+  useKeys({ Escape: closePane }, openId !== "");
 
   return (
     <div className={openId ? "screen split" : "screen"}>

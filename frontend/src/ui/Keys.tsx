@@ -5,7 +5,9 @@ const names: Record<string, string> = { Mod: modKey, Escape: "Esc", ArrowDown: "
 /** The caps to press for a binding, in order. */
 export function capsOf(binding: string) {
   if (/^[A-Z]$/.test(binding)) return ["Shift", binding];
-  return binding.split(/[ +]/).map((cap) => names[cap] ?? (/^Mod\+/.test(binding) ? cap.toUpperCase() : cap));
+  return binding
+    .split(/[ +]/)
+    .map((cap) => names[cap] ?? (/^Mod\+.$/.test(binding) ? cap.toUpperCase() : cap));
 }
 
 export function Keys({ binding }: { binding: string | undefined }) {

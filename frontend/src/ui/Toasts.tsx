@@ -1,5 +1,5 @@
 import "./overlays.css";
-import { CircleAlert, CircleCheck, X } from "lucide-react";
+import { CircleAlert, CircleCheck, Hourglass, X } from "lucide-react";
 import { capitalize } from "../lib/words";
 import { Button, IconButton } from "./Button";
 import { dismiss, toasts, undoLast } from "./toast";
@@ -12,6 +12,8 @@ export function Toasts() {
         <div key={toast.id} className="toast inline">
           {toast.failed ? (
             <CircleAlert className="bad" aria-hidden />
+          ) : toast.busy ? (
+            <Hourglass className="faint" aria-hidden />
           ) : (
             <CircleCheck className="good" aria-hidden />
           )}

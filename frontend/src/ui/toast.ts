@@ -5,6 +5,7 @@ export type Toast = {
   id: number;
   message: string;
   failed?: boolean;
+  busy?: boolean;
   undo?: () => Promise<unknown>;
   /** The undo outlasts the toast, which is safe only if it cannot overwrite a later change. */
   lasting?: boolean;
@@ -14,7 +15,7 @@ const mostToasts = 3;
 const mostUndos = 50;
 let lastId = 0;
 let undoable: Toast[] = [];
-let undoing: Promise<unknown> = Promise.resolve();
+let turn: Promise<unknown> = Promise.resolve();
 
 export const toasts = createStore<Toast[]>([]);
 
@@ -33,13 +34,33 @@ export function toast(message: string, options: Omit<Toast, "id" | "message"> = 
   setTimeout(() => dismiss(added.id), lingers ? 12_000 : added.undo ? 6000 : 3000);
 }
 
-/** Takes back the latest edit. Quick presses wait their turn, as each may rest on the one before. */
-export function undoLast() {
+/** Says that work is under way, once it has taken long enough to wonder. */
+export async function whileTelling<T>(message: string, work: () => Promise<T>) {
+  const id = ++lastId;
+  const timer = setTimeout(() => toasts.set([...toasts.get(), { id, message, busy: true }]), 400);
+  try {
+    return await work();
+  } finally {
+    clearTimeout(timer);
+    dismiss(id);
+  }
+}
+
+/** Runs edits and undos in the order they were asked for, so that a quick undo finds its edit. */
+export function inTurn<T>(work: () => Promise<T>) {
+  const result = turn.then(work);
+  turn = Promise.allSettled([result]);
+  return result;
+}
+
+async function takeBack() {
   const last = undoable.pop();
   if (!last?.undo) return toast("Nothing to undo");
   dismiss(last.id);
-  undoing = undoing.then(last.undo).catch(report);
+  await last.undo();
 }
+
+export const undoLast = () => attempt(() => inTurn(takeBack));
 
 /** For when the workspace that the edits were made in is left. */
 export function forgetUndos() {
@@ -47,9 +68,7 @@ export function forgetUndos() {
   toasts.set(toasts.get().filter((shown) => !shown.undo));
 }
 
-const report = (error: unknown) => toast(messageOf(error), { failed: true });
-
 /** Runs an action that has no form of its own to show a failure in. */
 export function attempt(action: () => Promise<unknown>) {
-  action().catch(report);
+  action().catch((error: unknown) => toast(messageOf(error), { failed: true }));
 }

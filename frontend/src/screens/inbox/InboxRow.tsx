@@ -26,7 +26,7 @@ export function InboxRow({ row }: { row: InboxItem }) {
       <>
         <EntityIcon entity={past} />
         <EntityName entity={past} />
-        <span className="meta clip grow" dir="auto">
+        <span className="meta clip outcome-of" dir="auto">
           {past.run?.result ?? past.decision?.answer ?? (past.type === "decision" && labelOf(past.status))}
         </span>
         <span className="meta clip person">

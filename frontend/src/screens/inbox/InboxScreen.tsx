@@ -1,3 +1,4 @@
+import "./inbox.css";
 import { CheckCheck, Search } from "lucide-react";
 import { lazy, useEffect, useMemo, useRef } from "react";
 import { useLive } from "../../api/queries";

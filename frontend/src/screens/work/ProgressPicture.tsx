@@ -3,6 +3,7 @@ import { useMemo } from "react";
 import type { WorkIndex } from "../../api/work";
 import { EntityName } from "../../entity/EntityLink";
 import { StatusIcon } from "../../entity/icons";
+import { labelOf } from "../../entity/kinds";
 import { setParams } from "../../lib/url";
 import { count } from "../../lib/words";
 import { List } from "../../ui/List";
@@ -62,10 +63,16 @@ export function ProgressPicture({ work, id }: { work: WorkIndex; id: string }) {
             <span className="inline grow">
               <EntityName entity={entity} />
             </span>
-            <span className="meta">
-              {tally.Done ?? 0}/{totalOf(tally)}
-            </span>
-            <Bar tally={tally} />
+            {totalOf(tally) > 0 ? (
+              <>
+                <span className="meta">
+                  {tally.Done ?? 0}/{totalOf(tally)}
+                </span>
+                <Bar tally={tally} />
+              </>
+            ) : (
+              <span className="meta">{labelOf(entity.status)}</span>
+            )}
             <span className="progress-into">
               {deeper && (
                 <RowButton

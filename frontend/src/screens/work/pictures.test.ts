@@ -28,12 +28,13 @@ test("a long chain is cut to what is nearest", () => {
   expect([nodes.length, edges.length, hiddenNodes]).toEqual([mostNodes, mostNodes - 1, 10_000 - mostNodes]);
 });
 
-test("progress counts tasks at any depth, without the cancelled", () => {
+test("progress leaves out the cancelled, and counts a subtask only towards its task", () => {
   const work = indexOf(
     { id: "top", type: "initiative" },
     { id: "a", parent_id: "top", status: "done" },
     { id: "b", parent_id: "a", status: "cancelled" },
     { id: "c", parent_id: "a", status: "blocked" },
   );
-  expect(progressOf(work, "top").whole).toEqual({ Done: 1, Waiting: 1 });
+  expect(progressOf(work, "top")).toMatchObject({ whole: { Done: 1 }, parts: [{ tally: { Waiting: 1 } }] });
+  expect(Object.keys(progressOf(work, "top").whole)).toEqual(["Done"]);
 });

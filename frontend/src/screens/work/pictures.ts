@@ -25,7 +25,7 @@ function shareOf({ status, waits = [] }: Entity): keyof Tally {
 function tallyOf(entities: Entity[]) {
   const tally: Tally = {};
   for (const entity of entities) {
-    if (entity.type !== "task" || entity.status === "cancelled") continue;
+    if (entity.status === "cancelled") continue;
     tally[shareOf(entity)] = (tally[shareOf(entity)] ?? 0) + 1;
   }
   return tally;
@@ -34,14 +34,13 @@ function tallyOf(entities: Entity[]) {
 /** How the tasks under a piece of work stand, in all and for each of its direct parts. */
 export function progressOf(work: WorkIndex, id: string) {
   const children = childrenIn(work);
+  // As in the hub's counts, a subtask counts towards its task and no further.
+  const tasksIn = (id: string): Entity[] =>
+    (children.get(id) ?? []).flatMap((child) => (child.type === "task" ? child : tasksIn(child.id)));
   const parts = (children.get(id) ?? [])
     .toSorted((a, b) => Number(a.type === "task") - Number(b.type === "task") || a.ordinal - b.ordinal)
-    .map((entity) => ({
-      entity,
-      tally: tallyOf([entity, ...below(children, entity.id)]),
-      deeper: children.has(entity.id),
-    }));
-  return { whole: tallyOf(below(children, id)), parts };
+    .map((entity) => ({ entity, tally: tallyOf(tasksIn(entity.id)), deeper: children.has(entity.id) }));
+  return { whole: tallyOf(tasksIn(id)), parts };
 }
 
 export const mostNodes = 60;
