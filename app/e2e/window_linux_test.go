@@ -3,14 +3,12 @@
 package e2e
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"net/http"
-	"os/exec"
-	"strings"
-	"syscall"
 	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 type entity struct {
@@ -21,12 +19,18 @@ type entity struct {
 	} `json:"decision"`
 }
 
-func TestAnAnswerInTheWindowLetsAnAgentFinish(t *testing.T) {
+func TestThePackageDoesTheMainJob(t *testing.T) {
 	m := newMachine(t)
-	// With no bus address, GTK starts a D-Bus daemon that outlives the test.
-	desktop := []string{"DISPLAY=" + m.startDisplay(), "DBUS_SESSION_BUS_ADDRESS=disabled:", "NO_AT_BRIDGE=1"}
-	m.start(m.command(desktop, m.orghub))
-	window := strings.TrimSpace(string(m.run(desktop, "xdotool", "search", "--sync", "--onlyvisible", "--limit", "1", "--name", "^orghub$")))
+	d := m.startDesktop(m.unpackPackage())
+	app := m.start(d.launcher())
+	d.awaitWindow(true)
+
+	// Two agents share a note, through the packaged command and the window's hub.
+	m.useTool("wren", "orgx_write", object{"type": "note", "title": "Invoices go out on Fridays"})
+	wantTexts(t, "finch's search", m.useTool("finch", "orgx_search", object{"query": "when do we send invoices"}), "Fridays")
+	if h := m.hub(); h.PID != app.pid {
+		t.Errorf("the hub is process %d, want the window's, %d", h.PID, app.pid)
+	}
 
 	wren := m.agentToken()
 	task := m.call[entity](wren, "entity.create", object{"type": "task", "title": "Set up billing"})
@@ -36,56 +40,67 @@ func TestAnAnswerInTheWindowLetsAnAgentFinish(t *testing.T) {
 	if err != nil || status != http.StatusUnprocessableEntity || !bytes.Contains(refusal, []byte("needs proof")) {
 		t.Fatalf("done without proof: status %d, %s, error %v; want a refusal", status, refusal, err)
 	}
+
+	d.press("ctrl+w")
+	d.awaitWindow(false)
+	d.expectNotice("orghub is still running", "An agent has used it")
+
+	// A click on a question's notification brings the window back, on that question.
 	question := m.call[entity](wren, "decision.ask", object{
-		"title": "Which provider?", "parent_id": task.ID, "options": []string{"Stripe", "Paddle"},
+		"title": "Which <b>provider</b>?", "parent_id": task.ID, "options": []string{"Stripe", "Paddle"},
 	})
-
-	// Nothing outside the window shows when its page is ready, so the keys are
-	// repeated: open the first item of the inbox, pick the second option, send.
-	eventually(t, "the window has answered the question", func() bool {
-		m.run(desktop, "xdotool", "windowfocus", window, "key", "--delay", "200", "j", "Return", "2", "ctrl+Return")
-		question = m.call[entity](wren, "entity.get", object{"id": question.ID})
-		return question.Status != "pending"
-	})
-	if question.Status != "approved" || question.Decision.Answer != "Paddle" {
-		t.Fatalf("decision = %+v, want it approved with Paddle", question)
-	}
-
+	d.click(d.expectNotice("A decision needs you", "Which &lt;b&gt;provider&lt;/b&gt;?"))
+	d.awaitWindow(true)
+	d.answerWithSecondOption(wren, question)
 	m.call[entity](wren, "entity.create", object{
 		"type": "artifact", "title": "Billing with Paddle", "parent_id": task.ID, "url": "https://example.com/pull/7",
 	})
 	if task = m.call[entity](wren, "entity.update", done); task.Status != "done" {
 		t.Errorf("with proof and an answer, the task is %s, want done", task.Status)
 	}
+
+	// So does a second launch with a link, which then exits.
+	question = m.call[entity](wren, "decision.ask", object{"title": "And for Europe?", "options": []string{"Stripe", "Paddle"}})
+	d.press("ctrl+w")
+	d.awaitWindow(false)
+	if out, err := d.launcher("orghub://e/" + question.ID).CombinedOutput(); err != nil {
+		t.Fatalf("the second launch: %v: %s", err, out)
+	}
+	d.awaitWindow(true)
+	d.answerWithSecondOption(wren, question)
+
+	d.press("ctrl+q")
+	<-app.exited
+	if _, running := m.findHub(); running {
+		t.Error("a hub is running after Quit")
+	}
 }
 
-// startDisplay runs a virtual screen until the test ends, and returns its name.
-func (m *machine) startDisplay() string {
-	m.t.Helper()
-	xvfb := m.command(nil, "Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1280x800x24")
-	stdout, err := xvfb.StdoutPipe()
-	if err != nil {
-		m.t.Fatal(err)
-	}
-	m.start(xvfb)
-	number, err := bufio.NewReader(stdout).ReadString('\n')
-	if err != nil {
-		m.t.Fatalf("Xvfb named no display: %v", err)
-	}
-	return ":" + strings.TrimSpace(number)
-}
-
-// start runs cmd until the test ends, when it must exit cleanly on SIGTERM.
-func (m *machine) start(cmd *exec.Cmd) {
-	m.t.Helper()
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	if err := cmd.Start(); err != nil {
-		m.t.Fatal(err)
-	}
-	m.t.Cleanup(func() {
-		if err := errors.Join(cmd.Process.Signal(syscall.SIGTERM), cmd.Wait()); err != nil || m.t.Failed() {
-			m.t.Errorf("%s ended with error %v, having printed:\n%s", cmd, err, &stderr)
-		}
+// answerWithSecondOption uses keys that answer only a decision that is open already.
+// Nothing outside the window shows when its page is ready, so they are repeated.
+func (d *desktop) answerWithSecondOption(token string, question entity) {
+	d.t.Helper()
+	eventually(d.t, "the window has answered the question", func() bool {
+		d.press("2", "ctrl+Return")
+		question = d.call[entity](token, "entity.get", object{"id": question.ID})
+		return question.Status != "pending"
 	})
+	if question.Status != "approved" || question.Decision.Answer != "Paddle" {
+		d.t.Fatalf("decision = %+v, want it approved with Paddle", question)
+	}
+}
+
+// useTool calls a tool as a new MCP client does, and returns its reply.
+func (m *machine) useTool(agent, tool string, args object) string {
+	m.t.Helper()
+	client := mcp.NewClient(&mcp.Implementation{Name: agent, Version: "1"}, nil)
+	session, err := client.Connect(m.t.Context(), &mcp.CommandTransport{Command: m.command(nil, m.orghub, "mcp")}, nil)
+	if err != nil {
+		m.t.Fatal(err)
+	}
+	result, err := session.CallTool(m.t.Context(), &mcp.CallToolParams{Name: tool, Arguments: args})
+	if err := errors.Join(err, session.Close()); err != nil || result.IsError {
+		m.t.Fatalf("%s: %s, error %v", tool, m.encode(result), err)
+	}
+	return string(m.encode(result))
 }
