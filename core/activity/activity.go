@@ -27,6 +27,7 @@ func (s *Service) Register(cat *op.Catalog) {
 	cat.Do(Wait, s.wait)
 	cat.Write(Undo, s.undo)
 	cat.Do(UpdateMany, s.updateMany)
+	cat.Do(UndoMany, s.undoMany)
 	cat.Read(Away, away)
 	cat.Read(Waiting, waiting)
 	cat.Read(Digest, digest)

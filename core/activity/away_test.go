@@ -53,8 +53,10 @@ func TestEditsOfManyAreUndoneLastFirst(t *testing.T) {
 		t.Fatalf("the edits gave %+v and %+v", urgent, done)
 	}
 	owner.Refused(activity.Undo, activity.UndoInput{Seq: urgent.Changes[0]}, fault.Conflict, "changed since")
-	for _, seq := range slices.Backward(slices.Concat(urgent.Changes, done.Changes, gone.Changes)) {
-		owner.Must(activity.Undo, activity.UndoInput{Seq: seq})
+	owner.Must(work.Update, work.UpdateInput{ID: note.ID, Body: new("Edited since")})
+	all := slices.Concat([]uint64{note.Ordinal}, urgent.Changes, done.Changes, gone.Changes)
+	if left := owner.Must(activity.UndoMany, activity.UndoManyInput{Changes: all}); len(left.Reasons) != 1 || owner.Get(note).Archived {
+		t.Errorf("only the note's creation should stand, but the undo left %q", left.Reasons)
 	}
 	if e := owner.Get(a); e.Archived || e.Status != graph.Todo || e.Priority != a.Priority {
 		t.Errorf("after the undos it is %+v", e)

@@ -2,6 +2,7 @@ package activity
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"orghub/core/fault"
@@ -30,7 +31,7 @@ type UpdateManyInput struct {
 
 // Edits is how an edit of several entities went.
 type Edits struct {
-	Changes []uint64  `json:"changes" jsonschema:"One for each entity that changed. To take the edit back, give them to change.undo, last first."`
+	Changes []uint64  `json:"changes" jsonschema:"One for each entity that changed. change.undo_many takes them back."`
 	Refused []Refusal `json:"refused" jsonschema:"The entities that are not as asked."`
 }
 
@@ -89,4 +90,36 @@ func (s *Service) updateOne(c *op.Call, tx *store.Tx, id string, in UpdateManyIn
 		}
 	}
 	return e, seq, nil
+}
+
+// UndoMany takes back what UpdateMany did.
+var UndoMany = op.Op[UndoManyInput, Leftovers]{
+	Name:      "change.undo_many",
+	Summary:   "Reverse several changes, last first, each as change.undo does. One that is refused does not stop the rest.",
+	OwnerOnly: "undo changes",
+	Confirm:   true,
+}
+
+// UndoManyInput names changes in the order they were made.
+type UndoManyInput struct {
+	op.InWorkspace
+	Changes []uint64 `json:"changes" max:"500"`
+}
+
+// Leftovers is what could not be undone.
+type Leftovers struct {
+	Reasons []string `json:"reasons" jsonschema:"One for each change that still stands."`
+}
+
+func (s *Service) undoMany(c *op.Call, in UndoManyInput) (left Leftovers, _ error) {
+	for _, seq := range slices.Backward(in.Changes) {
+		err := c.Update(func(tx *store.Tx) error {
+			_, err := s.undo(c, tx, UndoInput{Seq: seq})
+			return err
+		})
+		if err != nil {
+			left.Reasons = append(left.Reasons, fault.From(err).Message)
+		}
+	}
+	return left, nil
 }

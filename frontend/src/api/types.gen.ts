@@ -718,6 +718,17 @@ export type Operations = {
     };
     output: Entity;
   };
+  "change.undo_many": {
+    input: {
+      /** Defaults to the caller's workspace. */
+      workspace_id?: string;
+      changes: Array<number>;
+    };
+    output: {
+      /** One for each change that still stands. */
+      reasons: Array<string>;
+    };
+  };
   "change.wait": {
     input: {
       /** Defaults to the caller's workspace. */
@@ -2211,7 +2222,7 @@ export type Operations = {
       archived?: boolean;
     };
     output: {
-      /** One for each entity that changed. To take the edit back, give them to change.undo, last first. */
+      /** One for each entity that changed. change.undo_many takes them back. */
       changes: Array<number>;
       /** The entities that are not as asked. */
       refused: Array<{

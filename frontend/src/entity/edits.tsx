@@ -36,10 +36,9 @@ export function offerUndo(message: string, changes: number[], lasting = true) {
   const workspace_id = workspaceId.get();
   async function undo() {
     const reasons: string[] = [];
-    for (const seq of changes.toReversed()) {
-      await call("change.undo", { workspace_id, seq }).catch((error: unknown) =>
-        reasons.push(messageOf(error)),
-      );
+    for (let end = changes.length; end > 0; end -= mostPerCall) {
+      const some = changes.slice(Math.max(end - mostPerCall, 0), end);
+      reasons.push(...(await call("change.undo_many", { workspace_id, changes: some })).reasons);
     }
     releaseRows();
     if (reasons.length === 0) return toast(`Undone: ${message}`);

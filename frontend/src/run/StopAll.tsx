@@ -3,6 +3,7 @@ import { OctagonX, Play } from "lucide-react";
 import { call } from "../api/client";
 import { useLive, useRefresh } from "../api/queries";
 import { useSubmit } from "../api/useSubmit";
+import { useActions } from "../lib/keys";
 import { count } from "../lib/words";
 import { Button } from "../ui/Button";
 import { attempt } from "../ui/toast";
@@ -19,11 +20,12 @@ export function StopAllButton() {
       await call("dispatch.stop", {});
       await refresh();
     });
+  useActions("Anywhere", [!scheduler.data?.stopped && { label: "Stop all runs", icon: OctagonX, run: stop }]);
 
   // If the hub cannot say what is going on, something may be.
   const unknown = scheduler.isError || queued.isError;
   const going = unknown || scheduler.data?.running || queued.data?.items.length;
-  if (!busy && (scheduler.data?.stopped || !going)) return null;
+  if (!busy && !error && (scheduler.data?.stopped || !going)) return null;
   return (
     <div className="stop-all stack">
       {error && (
