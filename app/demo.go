@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -19,6 +21,9 @@ func demoCommand(t *terminal) *cobra.Command {
 				return fmt.Errorf("start the window: %w", err)
 			}
 		}
+		ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP) // so that closing the terminal removes the data too
+		defer stop()
+		t.warn("Setting up a fictional company. Its costs are pretend, and Ctrl+C removes it.")
 		d, err := demo.Start(ctx, demo.Pace)
 		if err != nil {
 			return err
@@ -30,7 +35,6 @@ func demoCommand(t *terminal) *cobra.Command {
 		if err := offer(t, d.SignInLink(), true); err != nil {
 			return err
 		}
-		t.warn("This is a demo, and its costs are pretend. Ctrl+C ends it and removes its data.")
 		<-d.Context().Done()
 		return nil
 	})

@@ -32,9 +32,10 @@ type report struct {
 }
 
 type question struct {
-	Question string   `json:"question"`
-	Summary  string   `json:"summary"`
-	Options  []string `json:"options"`
+	Question string         `json:"question"`
+	Summary  string         `json:"summary"`
+	Options  []string       `json:"options"`
+	Urgency  graph.Priority `json:"urgency"`
 }
 
 func done(summary string) report { return report{Status: "completed", Summary: summary} }
@@ -64,7 +65,7 @@ func (a *actor) setPace(pace time.Duration) {
 	a.pace = pace
 }
 
-func (*actor) Locate(worker.Setup) (string, error) { return "the demo's script", nil }
+func (*actor) Locate(worker.Setup) (string, error) { return "(a script of the demo)", nil }
 
 func (a *actor) Run(ctx context.Context, job worker.Job, events worker.Events) (out worker.Outcome, err error) {
 	s, pace, played := a.next(job)

@@ -32,14 +32,14 @@ func (s *seeder) story(pace time.Duration) {
 	s.lore()
 	p := s.plan()
 	s.shipOrdering(p)
-	s.buildPayments(p)
+	refunds := s.buildPayments(p)
 	s.prepareLaunch(p)
-	s.today(p, pace)
+	s.today(p, refunds, pace)
 }
 
 func (s *seeder) hire() {
 	s.call(owner, team.SetCharter, team.CharterInput{
-		Name: new("Crumb (fictional)"), Mission: new("Help small bakeries sell tomorrow's bread today."),
+		Name: new("Crumb"), Mission: new("Help small bakeries sell tomorrow's bread today."),
 		Values: &[]graph.Value{
 			{Title: "Baker first", Description: "It must work with floury hands, at five in the morning."},
 			{Title: "Show the proof", Description: "Done means that somebody else could check it."},
@@ -105,7 +105,7 @@ func (s *seeder) plan() (p plan) {
 	}
 	p.ordering, p.payments = version("0.1", "Ordering"), version("0.2", "Payments")
 	version("0.3", "Regulars", roadmap.ItemInput{Title: "Repeat last week's order"}, roadmap.ItemInput{Title: "A standing order for Saturdays"})
-	version("0.4", "More than one shop", roadmap.ItemInput{Title: "Choose where to pick up"}, roadmap.ItemInput{Title: "Stock for each shop"})
+	version("0.4", "More than one shop", roadmap.ItemInput{Title: "Choose where to pick up"}, roadmap.ItemInput{Title: "Count stock by branch"})
 	p.launch = s.make(owner, work.Create, work.CreateInput{Type: graph.Initiative, Title: "Spring launch", Body: "Twenty paying bakeries by Easter."})
 	return p
 }
@@ -133,10 +133,10 @@ func (s *seeder) shipOrdering(p plan) {
 	s.call(owner, team.GiveFeedback, team.FeedbackInput{Agent: probe, Type: graph.Kudos, Values: []string{"Show the proof"}, Note: "Thought of time zones before a customer did."})
 }
 
-func (s *seeder) buildPayments(p plan) {
+func (s *seeder) buildPayments(p plan) (refunds string) {
 	s.ago(4 * day)
 	checkout := s.task(work.CreateInput{ParentID: p.payments, Title: "Take card payments at checkout", Assignee: forge, Priority: graph.High}, cardPayments)
-	refunds := s.task(work.CreateInput{
+	refunds = s.task(work.CreateInput{
 		ParentID: p.payments, Title: "Refund orders that sell out", Assignee: forge, Priority: graph.High, DependsOn: []string{checkout},
 		DoneWhen: "A sold-out loaf is paid back without the baker doing anything.",
 	}, refundQuestion, refund)
@@ -147,10 +147,10 @@ func (s *seeder) buildPayments(p plan) {
 	s.note(forge, "Payment webhooks can arrive twice", "The provider repeats a webhook after five seconds. Orders are keyed by the payment's id, so the second changes nothing.")
 
 	s.ago(3 * day)
-	s.run(s.task(work.CreateInput{ParentID: p.payments, Title: "Fix prices rounding down by a cent", Assignee: probe, Kind: "bug"}, rounding))
+	s.run(s.task(work.CreateInput{ParentID: p.launch, Title: "Write the terms for bakeries", Assignee: ledger}, terms))
 	s.note(ledger, "VAT on bread and on coffee differs", "Bread to take away has the reduced rate, and drinks the full one. A receipt must show both.")
 	s.call(ledger, work.Create, work.CreateInput{Type: graph.Blocker, ParentID: payouts, Title: "The bank wants a director's signature on the payout form"})
-	s.run(refunds)
+	return refunds
 }
 
 func (s *seeder) prepareLaunch(p plan) {
@@ -165,7 +165,14 @@ func (s *seeder) prepareLaunch(p plan) {
 	s.task(work.CreateInput{ParentID: p.launch, Title: "Draft the first newsletter", Assignee: herald})
 }
 
-func (s *seeder) today(p plan, pace time.Duration) {
+func (s *seeder) today(p plan, refunds string, pace time.Duration) {
+	s.ago(3 * time.Hour)
+	s.run(s.task(work.CreateInput{ParentID: p.payments, Title: "Fix prices rounding down by a cent", Assignee: probe, Kind: "bug"}, rounding))
+	s.run(s.task(work.CreateInput{ParentID: p.payments, Title: "Let bakers mark a loaf sold out", Assignee: pixel}, soldOut))
+
+	s.ago(2 * time.Hour)
+	s.run(refunds)
+
 	s.ago(50 * time.Minute)
 	s.run(s.task(work.CreateInput{ParentID: p.launch, Title: "Import the pilot bakeries' menus", Assignee: ledger}, menusFail, menus))
 

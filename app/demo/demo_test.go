@@ -137,6 +137,7 @@ func reachOutside(t *testing.T, u *hubtest.User, home string) {
 		"repository.add": {"path": home}, "policy.replay": {"path": home},
 		"team.discover": {}, "team.audit": {}, "team.guide_settings": {"enabled": true}, "suite.apply": {},
 		"cloud.pair": {}, "pipeline.poll": {}, "topics.test": {}, "telemetry.set": {"enabled": true}, "gateway.check": {},
+		"desktop.get": {}, "desktop.configure": {}, "import.discover": {}, "path.complete": {"text": home},
 	} {
 		u.Refused(op.Op[map[string]any, any]{Name: name}, input, fault.Forbidden, "the demo")
 	}

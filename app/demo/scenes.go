@@ -1,5 +1,7 @@
 package demo
 
+import "orghub/core/graph"
+
 // The scenes of the company's own tasks.
 var (
 	shopPage = scene{
@@ -27,12 +29,23 @@ var (
 		files: snapshot{"web/basket.ts": "export const total = (lines: Line[]) =>\n  lines.reduce((cents, line) => cents + line.cents * line.count, 0);\n"},
 		usd:   0.38, final: done("The basket now adds whole cents."),
 	}
+	terms = scene{
+		steps: []string{"Memory says: a flat €29 a month", "Writing site/terms.md"},
+		files: snapshot{"site/terms.md": "# Terms\n\n€29 a month. Leave whenever you like, and take your customers with you.\n"},
+		usd:   0.96, final: done("The terms fit on one page. A lawyer has not read them."),
+	}
+	soldOut = scene{
+		steps: []string{"Memory says: nobody wants another tablet on the counter", "Writing web/sold-out.tsx", "$ npm test", "All 179 tests pass"},
+		files: snapshot{"web/sold-out.tsx": "export function SoldOut({ loaf }: Props) {\n  return <BigButton onClick={() => close(loaf)}>Sold out</BigButton>;\n}\n"},
+		usd:   2.17, final: done("One large button for each loaf, on the baker's own phone."),
+	}
 	refundQuestion = scene{
 		steps: []string{"Reading api/checkout.ts", "The provider keeps its fee on a refund", "That is the owner's choice, so I will ask"},
 		usd:   0.47,
 		final: asks(question{
 			Question: "When a loaf sells out, refund the card or give credit?",
 			Summary:  "The provider keeps its **€0.25** fee on a refund, which is about €40 a month at the pilot's rate.\n\nCredit costs nothing, but needs an account, and the guardrails say that customers need none. I would refund the card.",
+			Urgency:  graph.Urgent,
 			Options:  []string{"Refund the card", "Give credit", "Let the customer choose"},
 		}),
 	}

@@ -27,7 +27,7 @@ var (
 		policy.explain policy.list policy.set_mode policy.tune policy.verdicts
 		team.activity team.add team.charter team.escalate team.feedback team.feedback_confirm team.feedback_list
 		team.guide team.handle team.heartbeat team.list team.offboard team.place team.save team.tiers
-		cloud.status desktop.get desktop.wait import.progress outbox.list pipeline.list pipeline.settings telemetry.get topics.get`)
+		cloud.status desktop.wait import.progress outbox.list pipeline.list pipeline.settings telemetry.get topics.get`)
 	insideJobs = []string{
 		"archiver", "cost sentinel", "escalation timer", "lease sweeper", "policy log", "project watcher", "routine timer", "scheduler", "search index",
 	}
