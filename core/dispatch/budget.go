@@ -141,7 +141,7 @@ func (s *Service) spent(run *graph.Entity, b budget, e entry, detail string) err
 	key := fmt.Sprintf("%d %v/%d/%d %s", e.Extensions, b.usd, b.tokens, b.runs, b.key)
 	more := fmt.Sprintf("$%.2f", b.usd)
 	if b.runs > 0 {
-		more += fmt.Sprintf(", %d runs and %d tokens", b.runs, b.tokens)
+		more += fmt.Sprintf(", %d runs and %g million tokens", b.runs, float64(b.tokens)/1e6)
 	}
 	return &holdup{
 		reason: fmt.Sprintf("The budget for %s has run out: %s. Allow more in the Inbox, or raise it in Settings.", b.what, detail),

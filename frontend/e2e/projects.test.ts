@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { audit } from "./audit.ts";
 import { button, details, eventually, gone, openDashboard, see } from "./browser.ts";
 import { startHub } from "./hub.ts";
+import { scriptRuntime } from "./runtime.ts";
 
 test("a founder takes a project from Launch to a shipped version", async (t) => {
   const hub = await startHub(t, { VISION_TOPIC_BOT_TOKEN: "", VISION_TOPIC_GROUP_ID: "" });
@@ -142,9 +143,37 @@ test("a founder takes a project from Launch to a shipped version", async (t) => 
     await see(page.getByRole("article", { name: "v0.1" }).getByText("Shipped"));
   });
 
-  await t.test("a loop's section is overridden, previewed and reset", async () => {
+  await t.test("versions are reordered, started, archived, brought back and shipped by hand", async () => {
+    const version = (name: string) => page.getByRole("article", { name });
+    for (const version of ["0.3", "0.4"]) await hub.call("version.save", { id: id(), version });
+    await button(page, "Move v0.3 down").press("Enter");
+    await see(page.locator("article:last-child a:focus", { hasText: "v0.3" }));
+    assert.ok(await button(page, "Move v0.4 up").isDisabled(), "it would cross the horizon");
+
+    await button(version("v0.2"), "Start now").click();
+    await see(version("v0.2").getByText("Current"));
+
+    await button(page, "Edit v0.4").click();
+    await button(dialog, "Archive").click();
+    await gone(version("v0.4"));
+    await page.getByRole("button", { name: "Undo" }).click();
+    await see(version("v0.4"));
+
+    // A blocker keeps a version from shipping by itself.
+    const { versions } = await hub.call("version.save", { id: id(), version: "0.4", stage: "current" });
+    const parent_id = versions[0]?.id;
+    await hub.call("entity.create", { type: "blocker", title: "Legal", parent_id });
+    await hub.call("entity.create", { type: "task", title: "Buoys", status: "done", parent_id });
+    await button(version("v0.4"), "Ship it").click();
+    await see(version("v0.4").getByText("Shipped"));
+  });
+
+  await t.test("a loop's section is overridden, previewed and reset, and the loop is run", async () => {
     await page.getByRole("link", { name: "Team" }).click();
     await button(page, "Loops").click();
+    await page.getByLabel("Preamble").fill("Mind the tide.");
+    await button(page, "Save").click();
+    await see(page.getByText("Loop settings saved"));
     await page.getByRole("link", { name: "wren" }).click();
     await pane.getByLabel("On: takes").check();
     await pane.getByText("Rules", { exact: true }).click();
@@ -156,6 +185,11 @@ test("a founder takes a project from Launch to a shipped version", async (t) => 
     await audit(page, "loop");
     await button(pane, "Reset").click();
     await gone(pane.getByText("Be brief, wren."));
+
+    await scriptRuntime(hub);
+    await hub.call("entity.create", { type: "task", title: "Moor the boat", assignee: "wren" });
+    await button(pane, "Run now").click();
+    await see(page.getByText("Its next ticket is queued"));
   });
 
   await t.test("Telegram refuses a bad group, and the page keeps no token", async () => {

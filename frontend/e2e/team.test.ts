@@ -33,7 +33,7 @@ test("a founder sets up, runs and audits a team", async (t) => {
     page.getByRole("region", { name: "Reporting tree" }).getByRole("link", { name });
 
   await t.test("the wizard takes in the agents it finds, and writes no file", async () => {
-    await button(page, "Start the setup").click();
+    await button(page, "Set up a mission and a team").click();
     await page.getByLabel("Mission").fill("Make invoices painless");
     await button(page, "Add a value").click();
     await keyboard.type("Candour");
@@ -43,7 +43,7 @@ test("a founder sets up, runs and audits a team", async (t) => {
     await audit(page, "wizard");
     await button(page, "Continue").click();
     await button(page, "Finish without one").click();
-    await see(page.getByRole("link", { name: "Open the setup" }));
+    await see(page.getByText("Welcome to orghub"));
     assert.deepEqual(await readdir(folder("scout")), ["SOUL.md"]);
     assert.equal(await readFile(soul, "utf8"), "I am curious.\n");
 

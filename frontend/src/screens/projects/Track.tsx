@@ -7,7 +7,7 @@ import { useSubmit } from "../../api/useSubmit";
 import { Button } from "../../ui/Button";
 import { Problem } from "../../ui/states";
 import { attempt, toast } from "../../ui/toast";
-import { changesAt, horizonOf, idsOf } from "./horizon";
+import { changesAt, horizonOf, idsOf, isApproved } from "./horizon";
 import { type Overview, type VersionView, versionName } from "./project";
 import { VersionCard } from "./VersionCard";
 
@@ -77,7 +77,10 @@ export function Track({ overview, parent, versions }: Props) {
   }
 
   function swap(index: number, other: number) {
-    if (Math.min(index, other) < least || other >= versions.length) return undefined;
+    const [moved, passed] = [versions[index], versions[other]];
+    // Crossing the horizon would leave a version above it that is not approved.
+    if (Math.min(index, other) < least || !moved || !passed || isApproved(moved) !== isApproved(passed))
+      return undefined;
     const ids = idsOf(versions);
     const order = ids.toSpliced(index, 1).toSpliced(other, 0, ...ids.slice(index, index + 1));
     return () => attempt(() => call("version.reorder", { ...onRoadmap, order }));

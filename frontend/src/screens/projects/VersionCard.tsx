@@ -1,4 +1,5 @@
 import { ArrowDown, ArrowUp, Gauge, Pencil, SquareKanban } from "lucide-react";
+import { useEffect, useRef } from "react";
 import { Link } from "wouter";
 import { call } from "../../api/client";
 import { StatusIcon } from "../../entity/icons";
@@ -37,8 +38,21 @@ export function VersionCard({ overview, view, order, beyond, onApprove, onRevoke
     attempt(async () => {
       toast((await call("version.save", { id: overview.project.id, version: milestone.id, stage })).message);
     });
+  const card = useRef<HTMLElement>(null);
+  const moving = useRef(false);
+  const move = (go?: () => void) => () => {
+    moving.current = true;
+    go?.();
+  };
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a move takes the focus from the button that made it
+  useEffect(() => {
+    if (moving.current && !card.current?.querySelector(":focus:enabled"))
+      card.current?.querySelector("a")?.focus();
+    moving.current = false;
+  }, [order]);
   return (
     <article
+      ref={card}
       className={beyond && open ? "version stack beyond" : "version stack"}
       style={{ order }}
       aria-label={name}
@@ -95,8 +109,13 @@ export function VersionCard({ overview, view, order, beyond, onApprove, onRevoke
           <Button look="ghost" onClick={approved ? onRevoke : onApprove}>
             {approved ? "Revoke…" : "Approve…"}
           </Button>
-          <IconButton icon={ArrowUp} label={`Move ${name} up`} disabled={!onUp} onClick={onUp} />
-          <IconButton icon={ArrowDown} label={`Move ${name} down`} disabled={!onDown} onClick={onDown} />
+          <IconButton icon={ArrowUp} label={`Move ${name} up`} disabled={!onUp} onClick={move(onUp)} />
+          <IconButton
+            icon={ArrowDown}
+            label={`Move ${name} down`}
+            disabled={!onDown}
+            onClick={move(onDown)}
+          />
         </footer>
       )}
     </article>

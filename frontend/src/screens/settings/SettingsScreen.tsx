@@ -39,14 +39,16 @@ export const views = [
 export function SettingsScreen() {
   const param = useParam("view");
   const { value, View } = views.find((view) => view.value === param) ?? budgets;
-  const tabs = <ViewTabs value={value} choices={views} onChange={(view) => setParams({ view })} />;
   return (
-    <Screen title="Settings" tools={tabs}>
-      <Page key={value}>
-        <Suspense>
-          <View />
-        </Suspense>
-      </Page>
+    <Screen title="Settings">
+      <div className="settings">
+        <ViewTabs value={value} choices={views} onChange={(view) => setParams({ view })} />
+        <Page key={value}>
+          <Suspense>
+            <View />
+          </Suspense>
+        </Page>
+      </div>
     </Screen>
   );
 }

@@ -2,6 +2,7 @@ import { Link } from "wouter";
 import { call, type Input, type Output } from "../../api/client";
 import { useLive, useRefresh } from "../../api/queries";
 import { useSubmit } from "../../api/useSubmit";
+import { workspaceId } from "../../api/workspace";
 import { useDraft } from "../../lib/draft";
 import { urlWith } from "../../lib/url";
 import { Captioned, Field } from "../../ui/Field";
@@ -49,7 +50,7 @@ export function Loops({ org }: { org: Organisation }) {
 }
 
 function Shared({ stored }: { stored: Output<"loop.list"> }) {
-  const [edits, setEdits, discard] = useDraft<Input<"loop.configure">>("loops", {});
+  const [edits, setEdits, discard] = useDraft<Input<"loop.configure">>(`loops.${workspaceId.get()}`, {});
   const { submit, busy, error } = useSubmit();
   const refresh = useRefresh();
   const members = useMemberChoices();

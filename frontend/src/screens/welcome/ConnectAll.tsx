@@ -4,6 +4,7 @@ import { Link } from "wouter";
 import { call, messageOf, type Output } from "../../api/client";
 import { useLive, useRefresh } from "../../api/queries";
 import { useSubmit } from "../../api/useSubmit";
+import { Section } from "../../entity/Section";
 import { createStore } from "../../lib/store";
 import { capitalize, listed } from "../../lib/words";
 import { Button } from "../../ui/Button";
@@ -87,8 +88,10 @@ function Review({ plans }: { plans: Plan[] }) {
       <Form onSubmit={apply} error={error}>
         <p className="faint">Each file is backed up, no secret goes into it, and Disconnect takes it back.</p>
         <div className="stack reviewed">
-          {plans.map(({ client, diff }) => (
-            <FileDiff key={client} diff={diff} />
+          {plans.map(({ client, name, diff }) => (
+            <Section key={client} title={name}>
+              <FileDiff diff={diff} />
+            </Section>
           ))}
         </div>
         <footer className="inline">

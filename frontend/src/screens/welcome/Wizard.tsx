@@ -4,6 +4,7 @@ import { useLocation } from "wouter";
 import { call } from "../../api/client";
 import { useSubmit } from "../../api/useSubmit";
 import { workspaceId } from "../../api/workspace";
+import { projectPath } from "../../entity/actions";
 import { useDraft } from "../../lib/draft";
 import { modKey } from "../../lib/keys";
 import { setParams, useParam } from "../../lib/url";
@@ -32,7 +33,7 @@ export default function Wizard() {
   const param = useParam("setup");
   if (param !== "welcome") return <Steps param={param} />;
   const done = (
-    <Button className="button trailing" onClick={() => setParams({ setup: "" })}>
+    <Button className="button trailing" onClick={() => setParams({ setup: "", open: "" })}>
       Go to Home
     </Button>
   );
@@ -135,14 +136,14 @@ function ProjectStep({ leave }: { leave: (path: string) => void }) {
   const { submit, busy, error } = useSubmit();
   const create = () =>
     submit(async () => {
-      const { id } = await call("entity.create", { type: "initiative", ...draft });
+      const { id } = await call("project.save", draft);
       discard();
-      leave(`/work/?open=${id}`);
+      leave(projectPath(id));
     });
   return (
     <StepFrame
       title="What comes first?"
-      about="It becomes an initiative, which you or your agents break into tasks."
+      about="It gets a board and a roadmap, which you or your agents fill."
     >
       <Form onSubmit={create} error={error}>
         <Field
