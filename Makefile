@@ -37,10 +37,13 @@ uninstall:
 package: build
 	@build/package.sh $(VERSION) $(KINDS)
 
-# The window with Vite's live reload, on a data folder of its own.
+# The window with Vite's live reload, on a data folder of its own. Wails builds
+# into app/build and then runs from build, so a link makes them one.
 dev: dashboard
 	build/system-packages.sh window
-	go run github.com/wailsapp/wails/v2/cmd/wails@$$(go list -m -f '{{.Version}}' github.com/wailsapp/wails/v2) dev -m -nosyncgomod -skipbindings -s
+	ln -sfn ../build app/build
+	trap 'rm app/build' EXIT INT; WAILS_DEV_ALLOWED_HOSTS=wails.localhost \
+		go run github.com/wailsapp/wails/v2/cmd/wails@$$(go list -m -f '{{.Version}}' github.com/wailsapp/wails/v2) dev -m -nosyncgomod -skipbindings -s
 
 test: lint test-policies test-headless test-systems test-go test-frontend test-e2e
 

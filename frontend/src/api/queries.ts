@@ -7,6 +7,7 @@ import {
 } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { call, type Input, type Operation, type Output } from "./client";
+import { slowerIfIdle } from "./idle";
 
 /** Queries under this key are read again whenever the log moves. */
 export const liveKey = ["live"];
@@ -36,7 +37,10 @@ export function useLive<Name extends Operation>(
     queryFn: ({ signal }) => call(operation, input, signal),
     enabled,
     refetchInterval: ({ state: { data } }) =>
-      typeof pollMillis === "function" ? data !== undefined && pollMillis(data) : pollMillis,
+      typeof pollMillis === "function"
+        ? data !== undefined && pollMillis(data)
+        : pollMillis && slowerIfIdle(pollMillis),
+    refetchOnWindowFocus: pollMillis ? "always" : false,
     placeholderData: keepPrevious ? keepPreviousData : undefined,
   });
 }

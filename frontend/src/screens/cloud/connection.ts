@@ -1,5 +1,6 @@
 import { Cloud, CloudAlert, CloudOff, type LucideIcon } from "lucide-react";
 import type { Output } from "../../api/client";
+import { slowerIfIdle } from "../../api/idle";
 import { useLive, useRefresh } from "../../api/queries";
 import { useSubmit } from "../../api/useSubmit";
 
@@ -12,7 +13,10 @@ export const useConnection = () =>
   useLive(
     "cloud.status",
     {},
-    { pollMillis: ({ pairing, syncing }) => (pairing?.status === "waiting" || syncing ? 500 : 2000) },
+    {
+      pollMillis: ({ pairing, syncing }) =>
+        pairing?.status === "waiting" || syncing ? 500 : slowerIfIdle(2000),
+    },
   );
 
 /** `useSubmit` for a write that the log does not announce. It shows what followed even from a failure. */
