@@ -46,12 +46,13 @@ func asks(q question) report {
 
 // An actor is a runtime that plays scenes instead of calling a model.
 type actor struct {
+	// skip stands in for a step's time while there is no pace, as in the week gone by.
+	skip func()
+
 	mu      sync.Mutex
 	pace    time.Duration
 	scripts map[string][]scene // the scenes still to come, by task
 }
-
-func newActor() *actor { return &actor{scripts: map[string][]scene{}} }
 
 func (a *actor) learn(task string, scenes ...scene) {
 	a.mu.Lock()
@@ -75,6 +76,9 @@ func (a *actor) Run(ctx context.Context, job worker.Job, events worker.Events) (
 		events.Log(step)
 		out.Usage = usage(s.usd * float64(i+1) / float64(len(s.steps)))
 		events.Usage(out.Usage)
+		if pace == 0 {
+			a.skip()
+		}
 		select {
 		case <-ctx.Done():
 			return out, nil

@@ -45,17 +45,17 @@ func (s *seeder) hire() {
 			{Title: "Show the proof", Description: "Done means that somebody else could check it."},
 		},
 	})
-	for _, m := range []struct{ name, emoji, job, domain, boss, runtime, owns string }{
-		{atlas, "🧭", "Chief of staff", "product", graph.TheOwner.Name, worker.Claude, "The roadmap, and who does what"},
-		{forge, "🔨", "Lead engineer", "engineering", atlas, worker.Codex, "The API and payments"},
-		{pixel, "🎨", "Front-end engineer", "design", forge, worker.Claude, "The shop page and the counter's tablet"},
-		{probe, "🔍", "Tester", "engineering", forge, worker.Codex, "The tests, and the release checklist"},
-		{herald, "📣", "Marketer", "marketing", atlas, worker.Claude, "The site and the newsletter"},
-		{ledger, "📒", "Bookkeeper", "operations", atlas, worker.Claude, "Invoices, tax and vendors"},
+	for _, m := range []struct{ name, job, domain, boss, runtime, owns string }{
+		{atlas, "Chief of staff", "product", graph.TheOwner.Name, worker.Claude, "The roadmap, and who does what"},
+		{forge, "Lead engineer", "engineering", atlas, worker.Codex, "The API and payments"},
+		{pixel, "Front-end engineer", "design", forge, worker.Claude, "The shop page and the counter's tablet"},
+		{probe, "Tester", "engineering", forge, worker.Codex, "The tests, and the release checklist"},
+		{herald, "Marketer", "marketing", atlas, worker.Claude, "The site and the newsletter"},
+		{ledger, "Bookkeeper", "operations", atlas, worker.Claude, "Invoices, tax and vendors"},
 	} {
 		s.call(owner, team.SaveMember, team.MemberInput{
 			Name: m.name, Domain: m.domain, Runtime: m.runtime,
-			Emoji: m.emoji, JobTitle: m.job, ReportsTo: m.boss, Owns: m.owns, QA: m.name == probe,
+			JobTitle: m.job, ReportsTo: m.boss, Owns: m.owns, QA: m.name == probe,
 		})
 		s.admit(m.name)
 	}

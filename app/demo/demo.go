@@ -37,7 +37,8 @@ func Start(ctx context.Context, pace time.Duration) (_ *Demo, err error) {
 	if err != nil {
 		return nil, err
 	}
-	d, actor := &Demo{Data: settings.DataDir(dir)}, newActor()
+	d := &Demo{Data: settings.DataDir(dir)}
+	actor := &actor{scripts: map[string][]scene{}, skip: func() { d.behind.Add(-int64(47 * time.Second)) }}
 	d.behind.Store(int64(7 * day))
 	d.Hub, err = hub.Start(ctx, hub.Options{
 		Data: d.Data, Listen: "127.0.0.1:0",

@@ -50,7 +50,7 @@ test("a founder sets up, runs and audits a team", async (t) => {
     await page.goBack();
     await page.getByLabel("Project", { exact: true }).fill("Launch the beta");
     await keyboard.press("Enter");
-    await see(pane.getByRole("heading", { name: "Launch the beta" }));
+    await see(page.getByRole("heading", { name: "Launch the beta" }));
   });
 
   await t.test("the chart shows health and a model that outranks, and takes feedback", async () => {
