@@ -101,7 +101,7 @@ test("a founder's round, without a mouse", async (t) => {
       await press(page, "z");
       await see(page.getByText("Nothing to undo"));
       await choose("Control+k", "rename");
-      await page.getByLabel("Name").fill("Side");
+      await dialog.getByRole("textbox").fill("Side");
       await press(page, "Enter");
       await see(page.getByRole("button", { name: /^Workspace: Side,/ }));
       await press(page, "W", "Enter");

@@ -40,7 +40,7 @@ test("budgets, runtimes and limits are saved, and waiting work says which one ho
   await audit(page, "automation");
 
   await hub.call("entity.create", { type: "task", title: "Ship it" });
-  await page.getByRole("link", { name: "Runs" }).click();
+  await page.goto(`${hub.url}/orgx/live/runs/`);
   await see(row(page, /Ship it.*claude-missing/));
 });
 
