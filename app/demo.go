@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/signal"
+	"path/filepath"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -30,6 +32,12 @@ func demoCommand(t *terminal) *cobra.Command {
 		}
 		defer func() { err = errors.Join(err, d.Close()) }()
 		if windowed && hasWindow {
+			// WebKitGTK would otherwise share its storage with the real window's, in the user's home.
+			for _, variable := range []string{"XDG_DATA_HOME", "XDG_CACHE_HOME"} {
+				if err := os.Setenv(variable, filepath.Join(string(d.Data), "window")); err != nil {
+					return err
+				}
+			}
 			return showWindow(d.Context(), window.Options{Data: d.Data, HoldsHub: true, Throwaway: true, Title: "orghub demo"})
 		}
 		if err := offer(t, d.SignInLink(), true); err != nil {
