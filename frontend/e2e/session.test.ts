@@ -52,8 +52,8 @@ test("the page catches up after the connection returns", async (t) => {
 
 test("an empty hub offers the first steps", async (t) => {
   const page = await openDashboard(t, await startHub(t));
-  await see(page.getByText("orghub connect"));
-  await see(page.getByText("orghub import markdown PATH"));
+  await see(page.getByText("Connect your agents"));
+  await see(button(page, "Import memory"));
 
   await button(page, "Create a task").click();
   await page.keyboard.type("Talk to five customers");
