@@ -69,7 +69,11 @@ func BenchmarkAwayAfter100000Changes(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	defer st.Close()
+	b.Cleanup(func() {
+		if err := st.Close(); err != nil {
+			b.Error(err)
+		}
+	})
 	catalog := op.NewCatalog(st, nil)
 	activity.New(st, nil).Register(catalog)
 	owner := op.Request{Caller: op.Caller{Actor: graph.TheOwner, WorkspaceID: "busy"}}

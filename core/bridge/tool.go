@@ -65,7 +65,7 @@ func NewTool[Args any](t Tool, run func(*Session, Args) (Reply, error)) Tool {
 
 // serves reports whether the caller's scopes allow some use of the tool.
 func (t Tool) serves(caller op.Caller) bool {
-	return caller.Need(t.AllOf...) == nil && (len(t.AnyOf) == 0 || slices.ContainsFunc(t.AnyOf, caller.Has))
+	return caller.HasAll(t.AllOf...) && (len(t.AnyOf) == 0 || slices.ContainsFunc(t.AnyOf, caller.Has))
 }
 
 // Definition is the tool as tools/list gives it.

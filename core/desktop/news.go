@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"orghub/core/dispatch"
@@ -78,9 +79,9 @@ func (s *Service) wait(c *op.Call, in WaitInput) (News, error) {
 // follow reads the log until it has alerts or ctx ends.
 func (s *Service) follow(ctx context.Context, after uint64) (News, error) {
 	news := News{Seq: after}
-	for len(news.Alerts) == 0 {
+	for len(news.Alerts) == 0 && ctx.Err() == nil {
 		err := s.store.Wait(ctx, news.Seq)
-		if ctx.Err() != nil {
+		if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 			break
 		}
 		if err == nil {

@@ -144,7 +144,7 @@ func (s *Service) spent(run *graph.Entity, b budget, e entry, detail string) err
 		more += fmt.Sprintf(", %d runs and %g million tokens", b.runs, float64(b.tokens)/1e6)
 	}
 	return &holdup{
-		reason: fmt.Sprintf("The budget for %s has run out: %s. Allow more in the Inbox, or raise it in Settings.", b.what, detail),
+		reason: fmt.Sprintf("The budget for %s has run out: %s. Allow more on Home, or raise it in Settings.", b.what, detail),
 		report: func(c *op.Call, tx *store.Tx) error {
 			if asked, err := tx.First(run.WorkspaceID, graph.ByQuestionKey(key)); err != nil || asked != nil {
 				return err

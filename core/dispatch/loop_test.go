@@ -19,12 +19,12 @@ import (
 	"orghub/core/work"
 )
 
-func (r *rig) loop(agent string, l graph.Loop) {
-	r.Must(dispatch.SetLoop, dispatch.LoopInput{Agent: agent, Loop: l})
+func (r *rig) loop(l graph.Loop) {
+	r.Must(dispatch.SetLoop, dispatch.LoopInput{Agent: "wren", Loop: l})
 }
 
-func (r *rig) ticket(title, agent string, parent *graph.Entity) *graph.Entity {
-	return r.Create(work.CreateInput{Type: graph.Task, Title: title, Assignee: agent, ParentID: parent.ID})
+func (r *rig) ticket(title string, parent *graph.Entity) *graph.Entity {
+	return r.Create(work.CreateInput{Type: graph.Task, Title: title, Assignee: "wren", ParentID: parent.ID})
 }
 
 func (r *rig) says(agent, why string) {
@@ -53,18 +53,18 @@ func TestALoopTakesItsAgentsTicketsOneAtATime(t *testing.T) {
 		{ID: "rules", Content: "No Fridays, ${agentName}.", Enabled: true}, {ID: "idle-handling"}, {ID: "tone", Content: "Be brief.", Enabled: true, Order: 15},
 	}}
 	wren.Refused(dispatch.SetLoop, dispatch.LoopInput{Agent: "wren", Loop: l}, fault.NeedsHuman)
-	r.loop("wren", l)
+	r.loop(l)
 	r.Must(dispatch.ConfigureLoops, dispatch.LoopSettingsInput{Preamble: new("We mend roofs.")})
-	last, top, begun := r.ticket("Last", "wren", project), r.ticket("Top", "wren", project), r.ticket("Begun", "wren", project)
+	last, top, begun := r.ticket("Last", project), r.ticket("Top", project), r.ticket("Begun", project)
 	r.Must(work.Move, work.MoveInput{ID: top.ID, Before: last.ID})
 	r.Must(work.Update, work.UpdateInput{ID: begun.ID, Status: graph.InProgress, TestPlan: new("Pour water on it."), Constraints: new("No nails.")})
 	r.says("wren", "manual")
 	preview := r.Must(dispatch.PreviewLoop, dispatch.PreviewInput{Agent: "wren"})
 
-	r.loop("wren", graph.Loop{})
+	r.loop(graph.Loop{})
 	r.level(project, graph.Auto)
 	r.says("wren", "switched off")
-	r.loop("wren", l)
+	r.loop(l)
 	job := r.started(1)
 	inOrder(t, job.Prompt, "We mend roofs.", "1. Greet wren\n\n", "Begun", "No nails.", "Pour water on it.", "## Your tickets", "Be brief.", "## The columns", "No Fridays, wren.", "## Before you end")
 	foreseen, _, _ := strings.Cut(preview.Prompt, "## orghub brief") // which tells of the claim once there is one
@@ -83,7 +83,7 @@ func TestALoopTakesItsAgentsTicketsOneAtATime(t *testing.T) {
 
 	// It waits behind what the agent does by itself, until that has gone quiet.
 	wren.Must(work.Claim, work.ClaimInput{ID: r.Add(graph.Task, "By hand", nil).ID})
-	r.waiting(r.ticket("Later", "wren", project), "has claimed")
+	r.waiting(r.ticket("Later", project), "has claimed")
 	r.hub.Advance(31 * time.Minute)
 	r.Must(dispatch.Sweep, r.In())
 	r.started(4)
@@ -97,9 +97,9 @@ func TestALoopPausesATicketUntilTheOwnersHandoff(t *testing.T) {
 	r.configure(func(s *dispatch.Settings) { s.MaxAttempts = 10 })
 	kit, project := r.Agent("kit"), r.Add(graph.Initiative, "Shop", nil)
 	r.Agent("wren")
-	r.loop("wren", graph.Loop{Enabled: true})
+	r.loop(graph.Loop{Enabled: true})
 	r.level(project, graph.Auto)
-	task := r.ticket("Hard", "wren", project)
+	task := r.ticket("Hard", project)
 	hubtest.Eventually(t, "it is paused", func() bool { return r.Must(team.Ticket, r.At(task.ID)).LoopPause != nil })
 	r.restart()
 	kit.Client = r.as(worker.Job{Token: kit.Client.As.Token}).Client
@@ -128,7 +128,7 @@ func TestAMentionIsAnsweredWithoutTakingTheTask(t *testing.T) {
 	wren, project := r.Agent("wren"), r.Add(graph.Initiative, "Shop", nil)
 	r.Must(team.SaveMember, team.MemberInput{Name: "kit", DisplayName: "Kit Fox"})
 	r.Must(team.SaveMember, team.MemberInput{Name: "ana", Human: true})
-	task := r.ticket("Roof", "wren", project)
+	task := r.ticket("Roof", project)
 	comment := func(u *hubtest.User, text string) string {
 		var woken []string
 		for _, m := range u.Must(dispatch.Comment, dispatch.CommentInput{ID: task.ID, Body: text}).Mentions {
@@ -175,7 +175,7 @@ func TestAMentionOfTheAssigneeQueuesItsTicket(t *testing.T) {
 	r := newRig(t, succeed)
 	r.Agent("wren")
 	r.Agent("kit")
-	task := r.ticket("Roof", "wren", r.Add(graph.Initiative, "Shop", nil))
+	task := r.ticket("Roof", r.Add(graph.Initiative, "Shop", nil))
 	r.Create(work.CreateInput{Type: graph.Comment, ParentID: task.ID, Body: "@wren use slate; @kit, any view?"})
 	r.waiting(task, "manual")
 	r.play(task)

@@ -52,10 +52,9 @@ type Mention struct {
 }
 
 // wakes counts, by task, the runs that agents' comments have queued since the owner's last.
-const (
-	wakes    store.Table[int] = "wakes"
-	maxWakes                  = 6
-)
+const wakes store.Table[int] = "wakes"
+
+const maxWakes = 6
 
 func (s *Service) comment(c *op.Call, tx *store.Tx, in CommentInput) (out Commented, err error) {
 	task, err := c.FindType(tx.View, "id", in.ID, graph.Task)

@@ -363,7 +363,7 @@ func (k candidate) unfit() string {
 
 var waitsText = map[graph.WaitKind]string{
 	graph.OnDependency: "It waits for work that it depends on.",
-	graph.OnDecision:   "It waits for your answer in the Inbox.",
+	graph.OnDecision:   "It waits for your answer on Home.",
 	graph.OnBlocker:    "It waits for a blocker to be lifted.",
 }
 

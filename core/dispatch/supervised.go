@@ -21,7 +21,7 @@ func checkSupervision(v *store.View, b *board, k candidate, job *graph.Job) erro
 	lane := k.place.lane()
 	_, paused, err := pausedLanes.Get(v, lane.ID)
 	if err == nil && (paused || b.count(func(o *session) bool { return o.lane == lane.ID }) > 0) {
-		return &holdup{reason: "It is supervised: one task at a time, and then you say whether to carry on, in the Inbox or with Play."}
+		return &holdup{reason: "It is supervised: one task at a time, and then you say whether to carry on, on Home or with Play."}
 	}
 	return err
 }

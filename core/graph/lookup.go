@@ -136,9 +136,7 @@ func (e *Entity) Lookups() []Lookup {
 		keys = append(keys, AssignedTo(e.Assignee))
 		add(e.Status == InProgress && e.Lease == nil, BegunFor(e.Assignee))
 	}
-	if e.Type == Run && e.Assignee != "" {
-		keys = append(keys, RunsOf(e.Assignee))
-	}
+	add(e.Type == Run && e.Assignee != "", RunsOf(e.Assignee))
 	add(e.Loop != nil, Looping)
 	keys = append(keys, e.roadmapLookups()...)
 	if e.Type == Agent {

@@ -70,6 +70,9 @@ func (c Caller) Has(scope Scope) bool {
 	return c.Kind != graph.ByAgent || slices.Contains(c.Scopes, scope)
 }
 
+// HasAll reports whether the caller holds every one of the scopes.
+func (c Caller) HasAll(scopes ...Scope) bool { return c.Need(scopes...) == nil }
+
 // Readable returns the types that the caller may read.
 func (c Caller) Readable() []graph.Type {
 	return slices.DeleteFunc(slices.Clone(graph.Types), func(t graph.Type) bool { return !c.Has(ReadScope(t)) })

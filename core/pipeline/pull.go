@@ -26,8 +26,10 @@ const (
 	maxLogs   = 3
 	maxPatch  = 100_000 // characters shown to the reviewer
 	checksCap = 24 * time.Hour
+)
 
-	// The kinds of what the pipeline attaches to a task.
+// The kinds of what the pipeline attaches to a task.
+const (
 	KindPull   = "eng.pull_request"
 	KindChecks = "checks"
 	KindReview = "review"

@@ -78,7 +78,7 @@ func TestFromLaunchToShipped(t *testing.T) {
 		t.Fatalf("%d runs are queued; want one that waits, beside the proposal's", len(queued))
 	}
 
-	r.resolve(proposal, graph.Approved, "")
+	r.approve(proposal)
 	hubtest.Eventually(t, "both versions' tickets are done", func() bool { return r.Get(bound).Status == graph.InReview })
 	r.expectStages("0.9:shipped 0.10:shipped* 0.11:current*")
 	asked, worked := r.jobs()
@@ -108,7 +108,7 @@ func TestFromLaunchToShipped(t *testing.T) {
 	if v := r.Get(bound).Version; *v.Measured != 1.4 || v.Stage != graph.Current || len(r.comments(bound, roadmap.KindUnmet)) != 1 {
 		t.Fatalf("it is %s at %v; want it current at 1.4, with one comment", v.Stage, *v.Measured)
 	}
-	r.resolve(r.question(roadmap.KindMeasurement), graph.Approved, "")
+	r.approve(r.question(roadmap.KindMeasurement))
 	r.expectStages("0.9:shipped 0.10:shipped* 0.11:shipped*")
 	mentions(t, r.Must(roadmap.GetVision, r.At(r.project.ID)).Content, "### v0.11 (shipped ", "- [x] Trim the bundle", "| 0.11 | Quill |")
 	if log := git(t, filepath.Dir(path), "log", "--oneline"); strings.Count(log, "\n") != 1 {
@@ -164,7 +164,7 @@ func TestAnErrandOutlastsItsFailuresAndLeavesNoEdits(t *testing.T) {
 	task := r.Must(roadmap.Launch, r.At(r.project.ID)).Task
 	retry := r.question("retry")
 	mentions(t, retry.Body, "malformed")
-	r.resolve(retry, graph.Approved, "")
+	r.approve(retry)
 
 	<-underWay
 	if err := r.hub.Close(); err != nil {

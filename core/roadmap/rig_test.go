@@ -95,9 +95,9 @@ func (s studio) question(kind string) *graph.Entity {
 	return pending[0]
 }
 
-func (s studio) resolve(d *graph.Entity, outcome graph.Status, note string) {
+func (s studio) approve(d *graph.Entity) {
 	s.T.Helper()
-	s.Must(decision.Resolve, decision.ResolveInput{Target: s.At(d.ID), Outcome: outcome, Note: note})
+	s.Must(decision.Resolve, decision.ResolveInput{Target: s.At(d.ID), Outcome: graph.Approved})
 }
 
 // withRepository gives the project a repository, and returns where its VISION.md goes.

@@ -89,14 +89,14 @@ func writeSealed(path string, end seal, write func(io.Writer) error) error {
 // stands at. That is zero, and read is not called, if there is no such file or
 // it is damaged or of another origin.
 func (s *Store) LoadDerived(name string, read func(io.Reader) error) (seq uint64, err error) {
-	return s.Read(func(v *View) (uint64, error) {
+	return s.Read(func(v *View) (_ uint64, err error) {
 		file, err := os.Open(filepath.Join(s.dir, derivedDir, name))
 		if errors.Is(err, fs.ErrNotExist) {
 			return 0, nil
 		} else if err != nil {
 			return 0, err
 		}
-		defer file.Close()
+		defer func() { err = errors.Join(err, file.Close()) }()
 		size, end, err := readSeal(file)
 		if err != nil || size == 0 {
 			return 0, err

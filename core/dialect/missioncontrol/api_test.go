@@ -136,7 +136,7 @@ func TestRoutesAndTools(t *testing.T) {
 		t.Errorf("the profile lists %s", listed)
 	}
 	if res, _ := send(&stranger, http.MethodGet, "/ext/mission-control/", ""); res.Header.Get("Location") != "/orgx/live/pipeline/" {
-		t.Errorf("the dashboard's address gave %s to %q", res.Status, res.Header.Get("Location"))
+		t.Errorf("the dashboard's address gave %d to %q", res.StatusCode, res.Header.Get("Location"))
 	}
 	t.Run("pages", func(t *testing.T) { checkPages(t, u) })
 	t.Run("pipeline", func(t *testing.T) { checkPipeline(t, u, wren) })

@@ -89,7 +89,12 @@ func play(tb testing.TB, steps ...step) {
 	}
 }
 
-func send(u *hubtest.User, method, path, body string) (*http.Response, string) {
+type head struct {
+	StatusCode int
+	Header     http.Header
+}
+
+func send(u *hubtest.User, method, path, body string) (head, string) {
 	u.T.Helper()
 	req, err := http.NewRequestWithContext(u.T.Context(), method, u.Client.Hub.URL+path, strings.NewReader(body))
 	check(u.T, err)
@@ -102,7 +107,7 @@ func send(u *hubtest.User, method, path, body string) (*http.Response, string) {
 	defer res.Body.Close()
 	data, err := io.ReadAll(res.Body)
 	check(u.T, err)
-	return res, string(data)
+	return head{res.StatusCode, res.Header}, string(data)
 }
 
 // database builds the sample and leaves it open, with all its rows still in the write-ahead log.

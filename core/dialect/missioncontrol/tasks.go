@@ -170,7 +170,7 @@ func createTask(c *call, args row) (row, error) {
 
 // admit sends a task through the pipeline, if that has a repository.
 func (c *call) admit(task *graph.Entity) (*graph.Entity, error) {
-	if c.caller.Need(slices.Concat(pipeline.List.Needs, pipeline.Enter.Needs)...) != nil {
+	if !c.caller.HasAll(slices.Concat(pipeline.List.Needs, pipeline.Enter.Needs)...) {
 		return task, nil
 	}
 	overview, err := c.do(pipeline.List, pipeline.ListInput{InWorkspace: c.in, ID: task.ID})

@@ -166,7 +166,7 @@ func handoffOf(c studio.Comment) *studio.Handoff {
 // addHistory follows the history that was imported with the moves among the task's latest changes.
 func (c *call) addHistory(t *studio.Task, e *graph.Entity) error {
 	imported := e.ExternalIDs[studio.System] != ""
-	if imported && e.Revision == 1 || c.caller.Need(op.ReadScopes...) != nil {
+	if imported && e.Revision == 1 || !c.caller.HasAll(op.ReadScopes...) {
 		return nil
 	}
 	changes, err := c.do(activity.List, activity.ListInput{InWorkspace: c.in, EntityID: e.ID, Limit: 500})

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"orghub/core/graph"
+	"orghub/core/search"
 )
 
 // Key is the same for titles that differ only in case, spacing or Unicode form.
@@ -45,8 +46,9 @@ func (f Finished) Covers(item string) bool {
 	return f.titles[Key(item)]
 }
 
+// wordsOf leaves out words such as "for" and "each", which any two titles may share.
 func wordsOf(title string) []string {
 	words := strings.FieldsFunc(Key(title), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) && r != '_' })
 	slices.Sort(words)
-	return slices.DeleteFunc(slices.Compact(words), func(word string) bool { return utf8.RuneCountInString(word) < 3 })
+	return slices.DeleteFunc(slices.Compact(words), func(word string) bool { return utf8.RuneCountInString(word) < 3 || len(search.Terms(word)) == 0 })
 }

@@ -135,9 +135,10 @@ func (l line) title() string { return graph.OneLine(strings.Trim(l.text, " \t#")
 func sectionsOf(lines []line) map[string][]line {
 	sections, name := map[string][]line{}, ""
 	for _, l := range lines {
-		if l.level == 1 {
+		switch l.level {
+		case 1:
 			name = ""
-		} else if l.level == 2 {
+		case 2:
 			words, _, _ := strings.Cut(l.text, "(")
 			name = letters(words)
 		}

@@ -50,10 +50,10 @@ Safe crossings. <!-- say more -->
 }
 
 func TestCovers(t *testing.T) {
-	finished := vision.NewFinished([]string{"Cache seven days of predictions", "Show the banner", "UI"})
+	finished := vision.NewFinished([]string{"Cache seven days of predictions", "Show the banner", "UI", "A page for each harbour"})
 	for item, want := range map[string]bool{
 		"cache PREDICTIONS": true, "Cache seven days offline, compressed": true, "ui": true,
-		"Cache seven harbours for offline": false, "Caches prediction": false, "Banner": false, "Show predictions": false,
+		"Cache seven harbours for offline": false, "Caches prediction": false, "Banner": false, "Show predictions": false, "Tides for each harbour": false,
 	} {
 		if finished.Covers(item) != want {
 			t.Errorf("%q: want %v", item, want)

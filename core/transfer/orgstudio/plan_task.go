@@ -86,7 +86,7 @@ func (b *board) number() error {
 		next = max(next, int64(n))
 	}
 	for _, t := range b.tickets {
-		why := ""
+		var why string
 		switch t.number = int64(t.TicketNumber); {
 		case t.piece != nil:
 			continue

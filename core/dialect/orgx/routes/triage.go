@@ -55,7 +55,7 @@ const (
 	failureDiagnostic   = "failure_diagnostic"
 )
 
-// snoozeKey is the metadata that keeps an item out of triage. The Inbox still shows it.
+// snoozeKey is the metadata that keeps an item out of triage. Home still shows it.
 const snoozeKey = "triage_snoozed_until"
 
 // triageKind is empty for an entity that needs nothing.
