@@ -56,9 +56,10 @@ lint: test-packages frontend/$(INSTALLED) plugins/examples/cheap-routing/$(INSTA
 	npm --prefix frontend run check
 	npm --prefix plugins/examples/cheap-routing run build -- --noEmit
 
-bench: build
+bench: test-packages build
 	go test -run '^$$' -bench . -p 1 ./...
 	go run ./app/bench
+	npm --prefix frontend run bench
 
 # Remakes the committed files that come from policies/sdk and policies/builtin.
 policies:

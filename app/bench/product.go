@@ -110,12 +110,12 @@ func (e engram) get(ctx context.Context, id string) (string, error) {
 }
 
 func (e engram) list(ctx context.Context) (int, error) {
-	out, err := e.call[rows](ctx, fmt.Sprint("/observations/recent?limit=", listLimit), nil)
+	out, err := e.call[rows](ctx, fmt.Sprint("/observations/recent?project=bench&limit=", listLimit), nil)
 	return len(out), err
 }
 
 func (e engram) search(ctx context.Context, query string) (int, error) {
-	out, err := e.call[rows](ctx, fmt.Sprintf("/search?limit=%d&q=%s", searchLimit, url.QueryEscape(query)), nil)
+	out, err := e.call[rows](ctx, fmt.Sprintf("/search?project=bench&limit=%d&q=%s", searchLimit, url.QueryEscape(query)), nil)
 	return len(out), err
 }
 
