@@ -36,7 +36,7 @@ type contender struct {
 func hubIn(binary, data string) contender {
 	return contender{
 		name: "orghub", speak: func(s *server) product { return hub{s} },
-		launch: launch{command: []string{binary, "serve", "--data", data, "--listen", "127.0.0.1:0"}, announcesIn: data},
+		command: []string{binary, "serve", "--data", data, "--listen", "127.0.0.1:0"}, announcesIn: data,
 	}
 }
 
@@ -49,7 +49,7 @@ func parsePeer(text string) (contender, error) {
 	if len(words) < 2 || dialects[words[0]] == nil {
 		return contender{}, errors.New("give engram or mission-control, its URL and, to have it started, its command")
 	}
-	return contender{name: words[0], launch: launch{url: words[1], command: words[2:]}, speak: dialects[words[0]], isPeer: true}, nil
+	return contender{name: words[0], url: words[1], command: words[2:], speak: dialects[words[0]], isPeer: true}, nil
 }
 
 // dumpedID is a record's id in a peer.

@@ -18,7 +18,7 @@ func TestABurstSharesOneNotification(t *testing.T) {
 		alerts, notices := make(chan []desktop.Alert), make(chan Notice, 9)
 		go gather(t.Context(), alerts, func(n Notice) { notices <- n })
 		start := time.Now()
-		for _, name := range strings.Fields("a b c d e") {
+		for name := range strings.FieldsSeq("a b c d e") {
 			alerts <- []desktop.Alert{{ID: name, Heading: "A run failed", Title: name}}
 		}
 		if got, want := <-notices, (Notice{"A run failed", "a", "a"}); got != want || time.Since(start) != 0 {

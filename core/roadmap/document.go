@@ -34,13 +34,14 @@ func (s *Service) putVision(c *op.Call, in VisionInput) (Document, error) {
 			return err
 		}
 		return c.Update(func(tx *store.Tx) error {
-			text := "VISION.md was edited."
+			var text strings.Builder
+			text.WriteString("VISION.md was edited.")
 			for _, name := range []string{project.Project.DevOwner, project.Project.QAOwner} {
 				if name != "" {
-					text += " @" + name
+					text.WriteString(" @" + name)
 				}
 			}
-			return s.Work.Add(c, tx, &graph.Entity{Type: graph.Comment, ParentID: project.ID, Body: text})
+			return s.Work.Add(c, tx, &graph.Entity{Type: graph.Comment, ParentID: project.ID, Body: text.String()})
 		})
 	})
 }

@@ -2,6 +2,7 @@ package roadmap
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"orghub/core/graph"
@@ -114,8 +115,8 @@ func summariseShipped(tx *store.Tx, e *graph.Entity) error {
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "🏁 %s shipped, with %s done\n\n", label(e), graph.Count(e.Counts().Done, "ticket"))
-	for i := len(tasks) - 1; i >= 0; i-- {
-		fmt.Fprintf(&text, "- %s %s\n", tasks[i].Ref(), graph.Clip(tasks[i].Title, 200))
+	for _, task := range slices.Backward(tasks) {
+		fmt.Fprintf(&text, "- %s %s\n", task.Ref(), graph.Clip(task.Title, 200))
 	}
 	if e.Version.Bound() {
 		text.WriteString("\n" + describe(e.Version.Metric))

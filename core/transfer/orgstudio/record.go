@@ -100,11 +100,12 @@ func (m Millis) Time() time.Time {
 // Key is the external id of a record. Ids are unique only within a type, and
 // some only within their owners.
 func Key(t graph.Type, id Text, owners ...Text) string {
-	scope := string(t)
+	var scope strings.Builder
+	scope.WriteString(string(t))
 	for _, owner := range owners {
-		scope += "/" + url.QueryEscape(string(owner))
+		scope.WriteString("/" + url.QueryEscape(string(owner)))
 	}
-	return scope + ":" + string(id)
+	return scope.String() + ":" + string(id)
 }
 
 // IDOf is the id by which Org Studio's clients know an entity: the one it was
