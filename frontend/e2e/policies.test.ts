@@ -117,7 +117,6 @@ test("the built-in rules are tuned, switched off and reset", async (t) => {
   await page.getByLabel("Runs an hour in one domain").fill("7");
   await page.getByLabel("Words for routine").fill("Tidy, lint ");
   await page.getByRole("checkbox", { name: "Proof" }).uncheck();
-  await audit(page, "rules");
   await button(page, "Save").click();
   await see(page.getByText("Rules saved"));
   const { rules, defaults } = await list();

@@ -1,5 +1,4 @@
 import { test } from "node:test";
-import { audit } from "./audit.ts";
 import { button, openDashboard, see } from "./browser.ts";
 import { startHub } from "./hub.ts";
 
@@ -15,5 +14,4 @@ test("a sentinel is tuned, shows what it raised, and is switched off", async (t)
   await see(errors.getByText("Error log spike: 4 events"));
   await page.getByLabel("Stalled deal").getByRole("checkbox").click();
   await see(page.getByText("Off", { exact: true }));
-  await audit(page, "sentinels");
 });

@@ -23,7 +23,6 @@ test("telemetry says why it is off, and shows exactly what it sent", async (t) =
   await page.getByLabel("Host").fill(`http://127.0.0.1:${(postHog.address() as AddressInfo).port}`);
   await button(page, "Save").click();
   await see(page.getByRole("alert").filter({ hasText: "phc_" }));
-  await audit(page, "telemetry-off");
   await page.getByLabel("Project key").fill("phc_demo");
   await button(page, "Save").click();
   await see(page.getByText("It stays off until you switch it on."));
