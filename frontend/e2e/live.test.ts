@@ -91,3 +91,12 @@ test("hostile text stays text on every screen", async (t) => {
     assert.equal(await page.evaluate("window.owned"), undefined);
   }
 });
+
+test("a dashboard that could not start opens by itself once the hub answers", async (t) => {
+  const page = await openDashboard(t, await startHub(t));
+  await page.route("**/orgx/api/**", (route) => route.abort());
+  await page.reload();
+  await see(page.getByText("could not start the dashboard"));
+  await page.unrouteAll();
+  await see(page.getByText("Welcome to orghub"));
+});

@@ -9,7 +9,7 @@ import { patchWork, reloadWork } from "./work";
 export const outage = createStore<{ since: Date; reason: string } | undefined>(undefined);
 
 const pollMillis = 25_000;
-const retryMillis = 1500;
+export const retryMillis = 1500;
 const burstMillis = 40;
 
 const sleep = (millis: number) => new Promise((resolve) => setTimeout(resolve, millis));

@@ -4,13 +4,14 @@ import { Unplug } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Router } from "wouter";
 import { call, messageOf } from "../api/client";
-import { followLog } from "../api/live";
+import { followLog, retryMillis } from "../api/live";
 import { createQueryClient } from "../api/queries";
 import { redeemSignInCode, signedOut, signInCode, tokenKey } from "../api/session";
 import { rememberedWorkspace, workspaceId } from "../api/workspace";
+import { createStore } from "../lib/store";
 import { basePath } from "../lib/url";
+import { sentence } from "../lib/words";
 import { ConsentPage } from "../screens/access/ConsentPage";
-import { Button } from "../ui/Button";
 import { Empty } from "../ui/states";
 import { Shell } from "./Shell";
 import { SignIn } from "./SignIn";
@@ -26,8 +27,22 @@ async function connect() {
   return status.seq;
 }
 
+type Start = { seq: number } | { failure: string };
+
+const start = createStore<Start | undefined>(undefined);
+
+/** Tries until the hub answers, which it may not yet when the window opens at login. */
+async function keepConnecting() {
+  try {
+    start.set({ seq: await connect() });
+  } catch (error) {
+    start.set({ failure: messageOf(error) });
+    if (!signedOut.get()) setTimeout(keepConnecting, retryMillis);
+  }
+}
+
 // Started once per page load, since a sign-in code works only once.
-const connecting = connect();
+void keepConnecting();
 
 // A sign-in link can land in this tab without loading it again, or in another tab.
 window.addEventListener("hashchange", () => signInCode() && location.reload());
@@ -36,22 +51,15 @@ window.addEventListener("storage", (event) => event.key === tokenKey && signedOu
 const isConsent = location.pathname === `${basePath}/authorize`;
 
 export function App() {
-  const [start, setStart] = useState<{ seq: number } | { failure: string }>();
+  const started = start.useValue();
   const workspace = workspaceId.useValue();
   const refused = signedOut.useValue();
 
-  useEffect(() => {
-    connecting.then(
-      (seq) => setStart({ seq }),
-      (error: unknown) => setStart({ failure: messageOf(error) }),
-    );
-  }, []);
-
   if (refused) return isConsent ? <ConsentPage signedIn={false} /> : <SignIn />;
-  if (!start) return null;
-  if ("failure" in start) return <Unreachable reason={start.failure} />;
+  if (!started) return null;
+  if ("failure" in started) return <Unreachable reason={started.failure} />;
   if (isConsent) return <ConsentPage signedIn />;
-  return <Workspace key={workspace} seq={start.seq} />;
+  return <Workspace key={workspace} seq={started.seq} />;
 }
 
 /** Each workspace gets a cache of its own, so nothing shows in the wrong one. */
@@ -76,8 +84,8 @@ function Unreachable({ reason }: { reason: string }) {
   return (
     <main className="alone">
       <Empty icon={Unplug} title="orghub could not start the dashboard">
-        <p>{reason}</p>
-        <Button onClick={() => location.reload()}>Try again</Button>
+        <p>{sentence(reason)}</p>
+        <p>This page keeps trying, and opens as soon as the hub answers.</p>
       </Empty>
     </main>
   );
