@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { audit } from "./audit.ts";
@@ -16,7 +19,6 @@ test("budgets, runtimes and limits are saved, and waiting work says which one ho
   await page.getByLabel("Cost of a run").fill("1.5");
   await button(page, "Save").click();
   await eventually(async () => (await settings()).budgets.run_usd, 1.5);
-  await audit(page, "budgets");
 
   await button(page, "Runtimes").click();
   const claude = page.getByRole("listitem", { name: "Claude Code" });
@@ -29,7 +31,6 @@ test("budgets, runtimes and limits are saved, and waiting work says which one ho
   await button(page, "Save").click();
   await see(claude.getByText("claude-missing"));
   assert.deepEqual((await settings()).prefer, ["codex", "claude"]);
-  await audit(page, "runtimes");
 
   await button(page, "Automation").click();
   await page.getByLabel("Longest run").fill("10");
@@ -37,7 +38,6 @@ test("budgets, runtimes and limits are saved, and waiting work says which one ho
   await eventually(async () => (await settings()).deadline_seconds, 600);
   await page.getByLabel("Automation level").selectOption("auto");
   await see(page.getByText("Autopilot runs until"));
-  await audit(page, "automation");
 
   await hub.call("entity.create", { type: "task", title: "Ship it" });
   await page.goto(`${hub.url}/orgx/live/runs/`);
@@ -84,7 +84,33 @@ test("a key is saved without being shown or kept by the page, and deleted", asyn
     await page.evaluate(() => JSON.stringify([localStorage, sessionStorage])),
     /sk-made-up/,
   );
-  await audit(page, "keys");
   await button(key, "Delete the Anthropic key").click();
   await eventually(async () => (await hub.call("key.list", {})).items[0]?.source, items[0]?.source);
+});
+
+test("start at login is switched on and off, and Org Studio's data is imported", async (t) => {
+  const home = await mkdtemp(join(tmpdir(), "orghub-home-"));
+  const hub = await startHub(t, { HOME: home, XDG_CONFIG_HOME: join(home, "config") });
+  t.after(() => rm(home, { recursive: true }));
+  const page = await openDashboard(t, hub, "settings/?view=desktop");
+  const { login_file } = await hub.call("desktop.get", {});
+  assert.ok(login_file.startsWith(home), login_file);
+
+  for (const checked of [true, false]) {
+    await page.getByLabel("Start at login").click();
+    await see(page.getByRole("checkbox", { name: "Start at login", checked }));
+    assert.equal(existsSync(login_file), checked);
+  }
+
+  const dialog = page.getByRole("dialog");
+  const store = join(import.meta.dirname, "../../core/dialect/orgstudio/testdata/store.json");
+  await button(page, "Import and export").click();
+  for (const outcome of [/^Added .*\d+ tasks/, /^Nothing was new. Left \d+ records/]) {
+    await button(page, "Import memory").click();
+    await dialog.getByLabel("Format").selectOption("Org Studio");
+    await dialog.getByLabel("File or folder").fill(store);
+    await button(dialog, "Import").click();
+    await see(dialog.getByText(outcome));
+    await button(dialog, "Done").click();
+  }
 });

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { call, type Output } from "../../api/client";
 import { useLive } from "../../api/queries";
 import { useSubmit } from "../../api/useSubmit";
-import { count } from "../../lib/words";
+import { count, listed } from "../../lib/words";
 import { Button } from "../../ui/Button";
 import { closeDialog, Dialog } from "../../ui/Dialog";
 import { Captioned, Check } from "../../ui/Field";
@@ -13,7 +13,9 @@ import { Pending } from "../../ui/states";
 import { absolute, PathField } from "../settings/PathField";
 import { usePlan } from "../team/usePlan";
 
-type Report = Output<"import.markdown">;
+type NoteReport = Output<"import.markdown">;
+type ToolReport = Output<"import.org_studio" | "import.mission_control">;
+type Report = NoteReport | ToolReport;
 type Finding = Output<"import.discover">["items"][number];
 
 const formats = [
@@ -21,7 +23,12 @@ const formats = [
   { value: "import.engram", label: "engram", example: "~/engram-export.json" },
   { value: "import.mcp_memory", label: "MCP memory server", example: "~/memory.jsonl" },
   { value: "import.beads", label: "beads", example: "~/project/.beads/issues.jsonl" },
+  { value: "import.org_studio", label: "Org Studio", example: "~/org-studio/data" },
+  { value: "import.mission_control", label: "Mission Control", example: "~/.openclaw/mission-control/mc.db" },
 ] as const;
+
+const bringsNotes = (format: (typeof formats)[number]) =>
+  format.value !== "import.org_studio" && format.value !== "import.mission_control";
 
 export default function ImportDialog() {
   const { data, error } = usePlan("import.discover", {});
@@ -43,7 +50,7 @@ function Choice({ found, onDone }: { found: Finding[]; onDone: (reports: Report[
   const start = () =>
     submit(async () => {
       // The typed path goes first, so that a mistake in it imports nothing.
-      const reports = text.trim() ? [await call(format.value, { path: await absolute(text) })] : [];
+      const reports: Report[] = text.trim() ? [await call(format.value, { path: await absolute(text) })] : [];
       for (const { path } of chosen) reports.push(await call("import.markdown", { path }));
       onDone(reports);
     });
@@ -85,6 +92,12 @@ function Choice({ found, onDone }: { found: Finding[]; onDone: (reports: Report[
           />
         </Captioned>
       </div>
+      {!bringsNotes(format) && (
+        <p className="faint">
+          {format.label}'s tasks and their history come too. Nothing is started, and importing again adds only
+          what is new.
+        </p>
+      )}
       <footer className="inline">
         {busy && <Progress />}
         <Button onClick={closeDialog}>{busy ? "Close" : "Cancel"}</Button>
@@ -108,24 +121,40 @@ function Progress() {
   );
 }
 
-function Outcome({ reports }: { reports: Report[] }) {
-  const sum = (of: (report: Report) => number) => reports.reduce((n, report) => n + of(report), 0);
+function tellNotes(reports: NoteReport[]) {
+  const sum = (of: (report: NoteReport) => number) => reports.reduce((n, report) => n + of(report), 0);
   const others = (["updated", "unchanged", "archived", "kept"] as const)
     .map((fate) => ({ fate, n: sum((report) => report[fate]) }))
     .filter(({ n }) => n > 0)
     .map(({ fate, n }) => `, ${n.toLocaleString()} ${fate === "kept" ? "kept as changed here" : fate}`);
-  const remarks = reports.flatMap(({ warnings, skipped }) => [...warnings, ...skipped]);
   const files = sum((report) => report.files);
+  if (files === 0) return "No Markdown file was found there.";
+  return `Read ${count(files, "file")}: ${sum((report) => report.created).toLocaleString()} new${others.join("")}.`;
+}
+
+function tellRecords({ added, present }: ToolReport) {
+  const kinds = Object.entries(added)
+    .filter(([, n]) => n > 0)
+    .map(([kind, n]) => count(n, kind).replace("activitys", "activities"));
+  const before = present > 0 ? ` Left ${count(present, "record")} from an earlier import.` : "";
+  return `${kinds.length > 0 ? `Added ${listed(kinds)}.` : "Nothing was new."}${before}`;
+}
+
+function Outcome({ reports }: { reports: Report[] }) {
+  const notes = reports.filter((report) => "created" in report);
+  const told = reports.filter((report) => "added" in report).map(tellRecords);
+  if (notes.length > 0) told.push(tellNotes(notes));
+  const remarks = reports.flatMap((report) => [
+    ...("added" in report ? report.repairs : report.warnings),
+    ...report.skipped,
+  ]);
+  const unlisted = notes.reduce((n, report) => n + (report.more_remarks ?? 0), 0);
   return (
     <div className="stack">
-      <p role="status">
-        {files === 0
-          ? "No Markdown file was found there."
-          : `Read ${count(files, "file")}: ${sum((report) => report.created).toLocaleString()} new${others.join("")}.`}
-      </p>
+      <p role="status">{told.join(" ")}</p>
       {remarks.length > 0 && (
         <details>
-          <summary>{count(remarks.length + sum((report) => report.more_remarks ?? 0), "remark")}</summary>
+          <summary>{count(remarks.length + unlisted, "remark")}</summary>
           {remarks.map(({ path, message }) => (
             <p key={path + message} className="reason faint">
               <code>{path}</code>: {message}
