@@ -74,7 +74,9 @@ test("a founder's round, without a mouse", async (t) => {
     await choose("M", "billing");
     await see(heading("3 of 4 items were refused"));
     await see(dialog.getByRole("listitem").filter({ hasText: "Product" }).getByRole("alert"));
-    await see(dialog.getByRole("listitem").filter({ hasText: "Announce" }).getByText("cycle"));
+    await see(
+      dialog.getByRole("listitem").filter({ hasText: "Announce" }).getByText("The parent would make a cycle"),
+    );
     await audit(page, "a refused bulk edit");
     const children = async () =>
       (await hub.call("entity.list", { type: "task", parent_id: billing.id })).items.length;

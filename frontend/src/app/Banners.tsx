@@ -2,7 +2,7 @@ import { TriangleAlert, Unplug } from "lucide-react";
 import { outage } from "../api/live";
 import { useLive } from "../api/queries";
 import { formatAge, formatTimeOfDay, useNow } from "../lib/time";
-import { capitalize } from "../lib/words";
+import { sentence } from "../lib/words";
 import { StoppedBanner } from "../run/StopAll";
 import { RequestsBanner } from "../screens/access/RequestsBanner";
 import { ConnectionBanner } from "../screens/cloud/Indicator";
@@ -36,7 +36,7 @@ export function Banners() {
         <p key={code} className="banner inline" data-severity={severity}>
           <TriangleAlert aria-hidden />
           <span>
-            <span className="strong">{capitalize(message)}</span> {remedy}
+            <span className="strong">{sentence(message)}</span> {sentence(remedy)}
           </span>
         </p>
       ))}

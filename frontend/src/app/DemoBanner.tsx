@@ -8,8 +8,8 @@ export function DemoBanner() {
     <p className="banner inline">
       <FlaskConical aria-hidden />
       <span>
-        <span className="strong">Demo.</span> The company is fictional, its runs are scripted and its costs
-        are pretend. Try anything: nothing is kept.
+        <span className="strong">Demo.</span> The company, its runs and its costs are made up. Try anything:
+        nothing is kept.
       </span>
     </p>
   );

@@ -1,6 +1,6 @@
 import "./overlays.css";
 import { CircleAlert, CircleCheck, Hourglass, X } from "lucide-react";
-import { capitalize } from "../lib/words";
+import { capitalize, plainly } from "../lib/words";
 import { Button, IconButton } from "./Button";
 import { dismiss, toasts, undoLast } from "./toast";
 
@@ -17,7 +17,7 @@ export function Toasts() {
           ) : (
             <CircleCheck className="good" aria-hidden />
           )}
-          <span className="grow">{capitalize(toast.message)}</span>
+          <span className="grow">{toast.failed ? plainly(toast.message) : capitalize(toast.message)}</span>
           {toast.undo && (
             <Button onClick={undoLast}>
               Undo <kbd aria-hidden>z</kbd>

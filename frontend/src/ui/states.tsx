@@ -1,7 +1,8 @@
 import "./states.css";
 import { CircleAlert, type LucideIcon } from "lucide-react";
-import type { ReactNode } from "react";
-import { capitalize } from "../lib/words";
+import { createElement, type ReactNode } from "react";
+import { hasStatus } from "../api/client";
+import { plainly } from "../lib/words";
 
 export function Empty({
   icon: Icon,
@@ -25,13 +26,31 @@ export function Problem({ message }: { message: string }) {
   return (
     <p className="problem" role="alert">
       <CircleAlert aria-hidden />
-      {capitalize(message)}
+      <Refusal message={message} />
     </p>
+  );
+}
+
+/** The hub's own words, in which a command stands between backticks. */
+export function Refusal({ message }: { message: string }) {
+  const parts = plainly(message).split(/`([^`]+)`/);
+  return createElement(
+    "span",
+    null,
+    ...parts.map((part, i) => (i % 2 ? createElement("code", null, part) : part)),
   );
 }
 
 /** Stands in for data that has not arrived, or says why it will not. */
 export function Pending({ error }: { error: Error | null }) {
+  // What is not allowed here, as in the demo, is no failure.
+  if (error && hasStatus(error, 403)) {
+    return (
+      <p className="card reason faint">
+        <Refusal message={error.message} />
+      </p>
+    );
+  }
   return (
     <div className="empty stack">
       {error ? <Problem message={error.message} /> : <p className="loading">Loading…</p>}

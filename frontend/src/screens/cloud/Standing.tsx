@@ -3,7 +3,7 @@ import { call, messageOf } from "../../api/client";
 import { useLive } from "../../api/queries";
 import { Property } from "../../entity/Properties";
 import { formatTimeOfDay } from "../../lib/time";
-import { capitalize, count } from "../../lib/words";
+import { count, sentence } from "../../lib/words";
 import { Age } from "../../ui/Age";
 import { Button } from "../../ui/Button";
 import { toast } from "../../ui/toast";
@@ -16,8 +16,6 @@ const keySources: Record<Connection["key_source"], string> = {
   memory: "Held until the hub stops",
   none: "None",
 };
-
-const sentence = (text = "") => capitalize(text).replace(/(?<=[^.!?])$/, ".");
 
 /** The account, the linked workspace, and whatever is wrong. */
 export function Standing({ connection }: { connection: Connection }) {

@@ -5,7 +5,7 @@ import { EntityName } from "../../entity/EntityLink";
 import { EntityIcon, PriorityIcon } from "../../entity/icons";
 import { labelOf, nameOf, titleOf } from "../../entity/kinds";
 import { describeHoldup } from "../../entity/waits";
-import { capitalize } from "../../lib/words";
+import { capitalize, preview } from "../../lib/words";
 import { isRaisedByPolicy } from "../../policy/rulings";
 import { RunLine } from "../../run/RunLine";
 import { Age } from "../../ui/Age";
@@ -55,7 +55,7 @@ export function InboxRow({ row }: { row: InboxItem }) {
           {waits ? (
             waits.map(describeHoldup).join(" · ")
           ) : isRaisedByPolicy(entity) ? (
-            capitalize(entity.body)
+            capitalize(preview(entity.body))
           ) : (
             <WhoAsks decision={entity} />
           )}

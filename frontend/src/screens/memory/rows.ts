@@ -1,6 +1,7 @@
 import type { Output } from "../../api/client";
 import type { Entity } from "../../api/types.gen";
 import { dateOf, isExpired, isRule } from "../../entity/notes";
+import { preview } from "../../lib/words";
 import type { Row } from "../../ui/List";
 
 type Hit = Output<"memory.search">["results"][number];
@@ -18,7 +19,7 @@ export function rowOfHit(hit: Hit): MemoryItem {
 export function rowOfEntity(entity: Entity): MemoryItem {
   const { id, body, decision, type, title, status, number, author, source, pinned } = entity;
   const rest = body.startsWith(title) ? body.slice(title.length).trim() : body;
-  const snippet = decision?.answer ?? (isStartOf(body, title) ? "" : rest);
+  const snippet = decision?.answer ?? (isStartOf(body, title) ? "" : preview(rest));
   const hit = { id, type, title, status, number, author, source, pinned, snippet, highlights: [], why: "" };
   const standing = { at: dateOf(entity), rule: isRule(entity), expired: isExpired(entity) };
   return { ...hit, ...standing, key: id, entityId: id, height: snippet ? 58 : 39 };

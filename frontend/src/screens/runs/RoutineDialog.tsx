@@ -12,16 +12,9 @@ import { Button } from "../../ui/Button";
 import { closeDialog, Dialog, showDialog } from "../../ui/Dialog";
 import { Form } from "../../ui/Form";
 import { Select } from "../../ui/Select";
+import { nameSchedule, usualSchedules } from "./schedules";
 
 type Fields = Input<"routine.save">;
-
-export const scheduleNames: Record<string, string> = {
-  "0 9 * * 1-5": "Weekdays at 9:00",
-  "0 9 * * *": "Every day at 9:00",
-  "0 9 * * 1": "Mondays at 9:00",
-  "0 9 1 * *": "The 1st of each month at 9:00",
-  "0 * * * *": "Every hour",
-};
 
 const blank: Fields = { title: "", body: "", schedule: "0 9 * * 1-5", level: "auto" };
 
@@ -86,9 +79,9 @@ function RoutineDialog({ routine }: { routine?: Entity }) {
             <div className="inline">
               <Select
                 label="When"
-                value={draft.schedule in scheduleNames ? draft.schedule : ""}
+                value={usualSchedules.includes(draft.schedule) ? draft.schedule : ""}
                 choices={[
-                  ...Object.entries(scheduleNames).map(([value, label]) => ({ value, label })),
+                  ...usualSchedules.map((value) => ({ value, label: nameSchedule(value) ?? value })),
                   { value: "", label: "Custom" },
                 ]}
                 onChange={(schedule) => set({ schedule })}

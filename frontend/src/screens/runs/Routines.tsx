@@ -8,7 +8,8 @@ import { Button, IconButton } from "../../ui/Button";
 import { Empty, Pending } from "../../ui/states";
 import { attempt } from "../../ui/toast";
 import { Page } from "../Page";
-import { editRoutine, fieldsOf, scheduleNames } from "./RoutineDialog";
+import { editRoutine, fieldsOf } from "./RoutineDialog";
+import { nameSchedule } from "./schedules";
 
 export function Routines() {
   // A routine that is due and skipped makes no entry in the log.
@@ -52,7 +53,7 @@ function Routine({ routine, next_at, last_at, skipped }: Output<"routine.list">[
           {routine.title}
         </p>
         <p className="meta">
-          {scheduleNames[schedule] ?? <code>{schedule}</code>}
+          {nameSchedule(schedule) ?? <code>{schedule}</code>}
           {on && next_at && ` · next ${formatExact(new Date(next_at))}`}
           {last_at && " · last "}
           {last_at && <Age at={last_at} />}

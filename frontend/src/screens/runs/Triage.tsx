@@ -4,7 +4,7 @@ import { call } from "../../api/client";
 import { useLive, useRefresh } from "../../api/queries";
 import { EntityName } from "../../entity/EntityLink";
 import { EntityIcon } from "../../entity/icons";
-import { capitalize } from "../../lib/words";
+import { capitalize, preview } from "../../lib/words";
 import { control } from "../../run/actions";
 import { RunLine } from "../../run/RunLine";
 import { Age } from "../../ui/Age";
@@ -120,7 +120,7 @@ function TriageLine({ row }: { row: TriageRow }) {
             <Age at={row.entity.updated_at} />
           </span>
         </div>
-        <p className="meta clip">{capitalize(row.about)}</p>
+        <p className="meta clip">{capitalize(preview(row.about))}</p>
       </div>
     </>
   );

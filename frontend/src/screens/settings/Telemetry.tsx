@@ -32,7 +32,7 @@ export function Telemetry() {
           {data.events.map(({ name, when, properties }) => (
             <li key={name} className="stack">
               <p>
-                <code className="strong">{name}</code> <span className="faint">{when}</span>
+                <code className="strong">{name}</code> <span className="faint">· {when}</span>
               </p>
               <Properties properties={properties} />
             </li>

@@ -2,11 +2,11 @@ import { useState } from "react";
 import { call, type Input } from "../../api/client";
 import { useLive, useRefresh } from "../../api/queries";
 import { useSubmit } from "../../api/useSubmit";
-import { capitalize, count } from "../../lib/words";
+import { count } from "../../lib/words";
 import { Button } from "../../ui/Button";
 import { showDialog } from "../../ui/Dialog";
 import { Check } from "../../ui/Field";
-import { Pending, Problem } from "../../ui/states";
+import { Pending, Problem, Refusal } from "../../ui/states";
 import { attempt, toast } from "../../ui/toast";
 import { Changes, Errors, isInConflict, Warnings } from "./Changes";
 import { ConfigPath, useConfig } from "./ConfigPath";
@@ -41,7 +41,9 @@ export function Audit() {
       </p>
       <ConfigPath used={report?.config} onLook={refetch} />
       {unread ? (
-        <p className="card reason">{capitalize(unread.message)}</p>
+        <p className="card reason">
+          <Refusal message={unread.message} />
+        </p>
       ) : (
         !report && <Pending error={null} />
       )}

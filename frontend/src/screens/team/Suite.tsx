@@ -1,8 +1,8 @@
 import { call } from "../../api/client";
 import { useSubmit } from "../../api/useSubmit";
-import { capitalize, count } from "../../lib/words";
+import { count } from "../../lib/words";
 import { Button } from "../../ui/Button";
-import { Pending, Problem } from "../../ui/states";
+import { Pending, Problem, Refusal } from "../../ui/states";
 import { toast } from "../../ui/toast";
 import { Page } from "../Page";
 import { Changes, isInConflict } from "./Changes";
@@ -33,7 +33,9 @@ export function Suite() {
       </p>
       <ConfigPath used={plan?.config} onLook={refetch} />
       {unread ? (
-        <p className="card reason">{capitalize(unread.message)}</p>
+        <p className="card reason">
+          <Refusal message={unread.message} />
+        </p>
       ) : (
         !plan && <Pending error={null} />
       )}
