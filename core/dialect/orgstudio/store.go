@@ -47,7 +47,7 @@ func wholeStore(c *call) (object, error) {
 
 	dialect.Begin(c.w, http.StatusOK, "application/json")
 	out := bufio.NewWriterSize(c.w, 64<<10)
-	if err := cmp.Or(c.writeStore(jsontext.NewEncoder(out, op.Lenient), head), out.Flush()); err != nil && c.r.Context().Err() == nil {
+	if err := cmp.Or(c.writeStore(jsontext.NewEncoder(out, op.Lenient, json.Deterministic(true)), head), out.Flush()); err != nil && c.r.Context().Err() == nil {
 		slog.Warn("GET /api/store was cut short", "error", err) // and its JSON is unfinished, so no client takes it for whole
 	}
 	return nil, nil
