@@ -13,12 +13,15 @@ export GOFLAGS := $(shell go env GOFLAGS) -trimpath
 # npm writes this file last, so it marks a finished install.
 INSTALLED := node_modules/.package-lock.json
 
-# Only the make that test-e2e starts may run jobs at once.
-ifeq ($(MAKELEVEL),0)
+# What the tests need is made once, before any of them run side by side.
+ifndef PREPARED
 .NOTPARALLEL:
+test test-e2e: test-packages build app/e2e/tools/$(INSTALLED)
+test lint test-go: test-packages dashboard plugins/examples/cheap-routing/$(INSTALLED)
+test-frontend: frontend/$(INSTALLED)
 endif
 .PHONY: run build install uninstall package dev test lint bench policies
-.PHONY: dashboard test-packages test-policies test-headless test-systems test-go test-frontend test-e2e e2e-agents e2e-browser
+.PHONY: dashboard test-packages test-quietly test-for-real test-policies test-headless test-systems test-go test-frontend test-e2e e2e-agents e2e-browser
 
 # Opens the window, or the browser where no window can be built.
 run: build
@@ -45,9 +48,18 @@ dev: dashboard
 	trap 'rm app/build' EXIT INT; WAILS_DEV_ALLOWED_HOSTS=wails.localhost \
 		go run github.com/wailsapp/wails/v2/cmd/wails@$$(go list -m -f '{{.Version}}' github.com/wailsapp/wails/v2) dev -m -nosyncgomod -skipbindings -s
 
-test: lint test-policies test-headless test-systems test-go test-frontend test-e2e
+test:
+	$(MAKE) -j2 PREPARED=1 test-for-real test-quietly
 
-lint: test-packages frontend/$(INSTALLED) plugins/examples/cheap-routing/$(INSTALLED)
+# These spend much of their time waiting for disks, processes and browsers,
+test-for-real:
+	MAKEFLAGS= $(MAKE) -k PREPARED=1 VERSION=$(VERSION) test-go test-e2e
+
+# so these, which only compute, get the processor meanwhile.
+test-quietly:
+	MAKEFLAGS= nice -n 19 $(MAKE) -k PREPARED=1 lint test-policies test-headless test-systems test-frontend
+
+lint:
 	@test -x "$(TOOLS)/golangci-lint" || { \
 		echo "Installing golangci-lint $(LINT_VERSION) in $(TOOLS)"; \
 		GOBIN="$(TOOLS)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION); }
@@ -85,17 +97,17 @@ test-systems:
 	CGO_ENABLED=0 GOOS=darwin go build -gcflags='all=-N -l -dwarf=false' ./core/... ./app
 	CGO_ENABLED=0 GOOS=windows go build -gcflags='all=-N -l -dwarf=false' -tags desktop,production ./core/... ./app
 
-# The linter has run vet. Watching wazero's own code for races would make each hub load its policies several times slower.
-test-go: test-packages dashboard plugins/examples/cheap-routing/$(INSTALLED)
-	go test -race -gcflags='github.com/tetratelabs/wazero/...=-race=false' -vet=off ./...
+# The linter runs vet.
+test-go:
+	go test -race -vet=off ./...
 
-test-frontend: frontend/$(INSTALLED)
+test-frontend:
 	npm --prefix frontend test
 
 # Real agent programs and a real browser. Each spends half its time waiting, so they run side by side.
-test-e2e: test-packages build app/e2e/tools/$(INSTALLED)
+test-e2e:
 	[ "$$(uname -s)" != Linux ] || DEB_COMPRESSION=1 build/package.sh $(VERSION) deb
-	ORGHUB_BIN="$(CURDIR)/$(BIN)" $(MAKE) -j2 e2e-agents e2e-browser
+	ORGHUB_BIN="$(CURDIR)/$(BIN)" $(MAKE) -j2 PREPARED=1 e2e-agents e2e-browser
 
 e2e-agents:
 	go test -tags e2e -vet=off -count 1 ./app/e2e
