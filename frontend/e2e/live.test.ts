@@ -100,3 +100,13 @@ test("a dashboard that could not start opens by itself once the hub answers", as
   await page.unrouteAll();
   await see(page.getByText("Welcome to orghub"));
 });
+
+test("a dialog whose script cannot be fetched leaves the page standing", async (t) => {
+  const page = await openDashboard(t, await startHub(t));
+  await see(button(page, "Import memory"));
+  await page.route("**/assets/**", (route) => route.abort());
+  await button(page, "Import memory").click();
+  await see(button(page.getByRole("dialog"), "Reload"));
+  await page.keyboard.press("Escape");
+  await see(page.getByRole("navigation", { name: "Screens" }));
+});

@@ -8,7 +8,7 @@ import { useAttention } from "../screens/inbox/absence";
 import { importMemory } from "../screens/welcome/importMemory";
 import { Boundary } from "../ui/Boundary";
 import { DialogHost } from "../ui/Dialog";
-import { Pending } from "../ui/states";
+import { Broken } from "../ui/states";
 import { Toasts } from "../ui/Toasts";
 import { forgetUndos, undoLast } from "../ui/toast";
 import { Banners } from "./Banners";
@@ -36,7 +36,7 @@ export function Shell() {
       <Sidebar />
       <main ref={main} tabIndex={-1}>
         <Banners />
-        <Boundary key={path} fallback={(error) => <Pending error={error} />}>
+        <Boundary key={path} fallback={(error) => <Broken error={error} />}>
           <Suspense>
             <Switch>
               {screens.map(({ path, View }) => (

@@ -21,7 +21,13 @@ export function Sidebar() {
   return (
     <nav className="sidebar" aria-label="Screens">
       <WorkspaceSwitcher />
-      <button type="button" className="nav-link inline" aria-haspopup="dialog" onClick={showPalette}>
+      <button
+        type="button"
+        className="nav-link inline"
+        title="Find anything"
+        aria-haspopup="dialog"
+        onClick={showPalette}
+      >
         <Search aria-hidden />
         <span className="nav-name grow">Find</span>
         <span className="nav-name" aria-hidden>
@@ -74,7 +80,13 @@ function More({ unused }: { unused: ScreenEntry[] }) {
   const show = () =>
     showDialog(<Chooser title="These join the sidebar once you use them" options={options} />);
   return (
-    <button type="button" className="nav-link inline" aria-haspopup="dialog" onClick={show}>
+    <button
+      type="button"
+      className="nav-link inline"
+      title="More screens"
+      aria-haspopup="dialog"
+      onClick={show}
+    >
       <Ellipsis aria-hidden />
       <span className="nav-name grow">More</span>
     </button>

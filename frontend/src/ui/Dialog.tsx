@@ -1,15 +1,28 @@
 import "./overlays.css";
 import { X } from "lucide-react";
-import { Fragment, type ReactNode, useEffect, useRef } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { createStore } from "../lib/store";
+import { Boundary } from "./Boundary";
 import { IconButton } from "./Button";
+import { Broken } from "./states";
 
 const shown = createStore<ReactNode>(null);
 
 let lastKey = 0;
 
 /** Shows an element that renders a `Dialog`. It starts afresh, even after one of its own kind. */
-export const showDialog = (dialog: ReactNode) => shown.set(<Fragment key={++lastKey}>{dialog}</Fragment>);
+export const showDialog = (dialog: ReactNode) =>
+  shown.set(
+    <Boundary key={++lastKey} fallback={brokenDialog}>
+      {dialog}
+    </Boundary>,
+  );
+
+const brokenDialog = (error: Error) => (
+  <Dialog title="Something went wrong">
+    <Broken error={error} />
+  </Dialog>
+);
 
 /** Closes through the browser, which hands the focus back to where it was. */
 export function closeDialog() {

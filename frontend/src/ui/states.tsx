@@ -3,6 +3,7 @@ import { CircleAlert, type LucideIcon } from "lucide-react";
 import { createElement, type ReactNode } from "react";
 import { hasStatus } from "../api/client";
 import { plainly } from "../lib/words";
+import { Button } from "./Button";
 
 export function Empty({
   icon: Icon,
@@ -38,6 +39,19 @@ export function Refusal({ message }: { message: string }) {
     "span",
     null,
     ...parts.map((part, i) => (i % 2 ? createElement("code", null, part) : part)),
+  );
+}
+
+/** Stands in for a part that failed to draw, most often because its script could not be fetched. */
+export function Broken({ error }: { error: Error }) {
+  return (
+    <div role="alert" className="empty stack">
+      <CircleAlert aria-hidden />
+      <h2>This could not be shown</h2>
+      <p>Check that orghub is running, then reload.</p>
+      <p className="meta">{error.message}</p>
+      <Button onClick={() => location.reload()}>Reload</Button>
+    </div>
   );
 }
 

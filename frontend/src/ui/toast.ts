@@ -27,8 +27,8 @@ export function dismiss(id: number) {
 export function toast(message: string, options: Omit<Toast, "id" | "message"> = {}) {
   const added = { id: ++lastId, message, ...options };
   if (added.undo) undoable = [...undoable, added].slice(-mostUndos);
-  // Undo takes back the latest edit, so only that one's toast offers it.
-  const kept = toasts.get().filter((shown) => !(added.undo && shown.undo));
+  // Undo takes back the latest edit, so only that one's toast offers it. No news shows twice.
+  const kept = toasts.get().filter((shown) => (shown.undo ? !added.undo : shown.message !== message));
   toasts.set([...kept, added].slice(-mostToasts));
   const lingers = added.failed || (added.undo && !added.lasting);
   setTimeout(() => dismiss(added.id), lingers ? 12_000 : added.undo ? 6000 : 3000);

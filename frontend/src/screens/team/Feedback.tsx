@@ -1,6 +1,6 @@
 import { Flag, ThumbsUp } from "lucide-react";
 import { Link } from "wouter";
-import { call } from "../../api/client";
+import { call, hasStatus } from "../../api/client";
 import { useLive, useLivePages } from "../../api/queries";
 import type { Entity } from "../../api/types.gen";
 import { useSubmit } from "../../api/useSubmit";
@@ -167,7 +167,8 @@ const mostNamed = 5;
 /** Leads to the members on whom agents have left feedback. */
 export function WaitingFeedback({ members }: { members: Standing[] }) {
   const { data, error } = useLive("team.feedback_list", { waiting: true });
-  if (error) return <Problem message={error.message} />;
+  // A lost connection has its banner.
+  if (error && !hasStatus(error, 0)) return <Problem message={error.message} />;
   const names = new Set(data?.items.map(({ agent }) => agent));
   const concerned = members.filter(({ entity }) => names.has(entity.title));
   if (concerned.length === 0) return null;

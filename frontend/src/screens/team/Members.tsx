@@ -1,6 +1,7 @@
 import { Plus, Search, Users } from "lucide-react";
 import { useMemo } from "react";
 import { Link } from "wouter";
+import { hasStatus } from "../../api/client";
 import { useActions } from "../../lib/keys";
 import { setParams, useParam } from "../../lib/url";
 import { Button } from "../../ui/Button";
@@ -56,7 +57,7 @@ export function Members({ org: { members } }: { org: Organisation }) {
         </Button>
       </div>
       <WaitingFeedback members={members} />
-      {error && <Problem message={error.message} />}
+      {error && !hasStatus(error, 0) && <Problem message={error.message} />}
       {sizeOf(Object.values(groups).flat()) === 0 ? (
         <Empty icon={Search} title="Nobody matches" />
       ) : layout === "list" ? (
