@@ -97,9 +97,9 @@ test-systems:
 	CGO_ENABLED=0 GOOS=darwin go build -gcflags='all=-N -l -dwarf=false' ./core/... ./app
 	CGO_ENABLED=0 GOOS=windows go build -gcflags='all=-N -l -dwarf=false' -tags desktop,production ./core/... ./app
 
-# The linter runs vet.
+# The linter runs vet. Left to itself the race detector keeps every program a second at its exit.
 test-go:
-	go test -race -vet=off ./...
+	GORACE=atexit_sleep_ms=0 go test -race -vet=off ./...
 
 test-frontend:
 	npm --prefix frontend test
