@@ -98,8 +98,11 @@ test-systems:
 	CGO_ENABLED=0 GOOS=windows go build -gcflags='all=-N -l -dwarf=false' -tags desktop,production ./core/... ./app
 
 # The linter runs vet. Left to itself the race detector keeps every program a second at its exit.
+# Watching wazero's compiler makes it several times slower. The rest of wazero must be watched,
+# since it holds copies of sync.Map that the linker shares with everyone.
+UNWATCHED := $(patsubst %,-gcflags=github.com/tetratelabs/wazero/internal/engine/wazevo/%/...=-race=false,frontend ssa backend)
 test-go:
-	GORACE=atexit_sleep_ms=0 go test -race -vet=off ./...
+	GORACE=atexit_sleep_ms=0 go test -race $(UNWATCHED) -vet=off ./...
 
 test-frontend:
 	npm --prefix frontend test
