@@ -52,7 +52,7 @@ func listKnowledgeCommand(t *terminal) *cobra.Command {
 			return err
 		}
 		return t.show(found, func() {
-			var rows [][]string
+			rows := [][]string{{"ID", "IMPORTANCE", "SOURCE", "CATEGORY", "SCOPE", "TEXT"}}
 			for _, e := range found.Entries {
 				rows = append(rows, []string{e.ID, strconv.Itoa(e.Importance), e.Source, e.Category, e.Scope, graph.Clip(graph.OneLine(e.Text), 80)})
 			}
