@@ -6,7 +6,6 @@ import (
 	"encoding/json/v2"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -96,12 +95,8 @@ func (l launch) find(ctx context.Context, s *server) error {
 		}
 		return err
 	}
-	address, _, _ := strings.Cut(strings.TrimPrefix(s.URL, "http://"), "/")
-	conn, err := new(net.Dialer).DialContext(ctx, "tcp", address)
-	if err != nil {
-		return err
-	}
-	return conn.Close()
+	_, err := s.call[struct{}](ctx, "/health", nil) // engram listens before it is ready
+	return err
 }
 
 // call posts in, or gets the path if that is nil, and decodes the reply.
