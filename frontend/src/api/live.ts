@@ -52,8 +52,9 @@ async function refresh(client: QueryClient, changes?: Change[]) {
   // A first read still in flight may predate the changes, and invalidating alone would keep it.
   await client.cancelQueries({ queryKey: liveKey });
   await Promise.all([
-    client.invalidateQueries({ queryKey: liveKey }),
+    // First, so that its few reads do not queue behind the many that follow.
     changes ? patchWork(client, changes) : reloadWork(client),
+    client.invalidateQueries({ queryKey: liveKey }),
     sleep(burstMillis),
   ]);
 }

@@ -1,6 +1,6 @@
 import "./work.css";
 import { Archive, ListTree, Plus, Search } from "lucide-react";
-import { lazy, Suspense, useMemo } from "react";
+import { lazy, Suspense, useDeferredValue, useMemo } from "react";
 import { useLivePages } from "../../api/queries";
 import type { Entity } from "../../api/types.gen";
 import { useWork } from "../../api/work";
@@ -35,7 +35,7 @@ const statusFilters = [
 export function WorkScreen() {
   const view = useParam("view");
   const status = useParam("status");
-  const filter = useParam("q");
+  const filter = useDeferredValue(useParam("q")); // The typed letter shows before the rows are sifted.
 
   const matches = useMemo(() => {
     const matchesText = matcher(filter);
