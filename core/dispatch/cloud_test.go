@@ -75,7 +75,7 @@ func TestOrgXsRefusalAsksTheOwnerAndItsRateLimitHoldsARun(t *testing.T) {
 	r := newLinkedRig(t)
 	r.account.SetVerdict(remote.Verdict{Reason: "Scores are low"})
 	r.task("sales", graph.Auto)
-	if d := r.question(judge.KindStart); !strings.Contains(d.Body, "Scores are low") || len(r.allJobs()) != 0 {
+	if d := r.Question(judge.KindStart); !strings.Contains(d.Body, "Scores are low") || len(r.allJobs()) != 0 {
 		t.Errorf("the decision says %q, and %d jobs ran", d.Body, len(r.allJobs()))
 	}
 	r.answer(judge.KindStart, graph.Approved, "")

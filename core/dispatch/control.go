@@ -186,6 +186,9 @@ func (s *Service) retry(c *op.Call, tasks []*graph.Entity) (queued int, err erro
 	return queued, err
 }
 
+// WhileStopped is why anything waits while StopAll holds.
+const WhileStopped = "Everything is stopped until you resume."
+
 // IsStopped reports whether StopAll holds.
 func IsStopped(v *store.View) (bool, error) { return stopped.Get(v) }
 

@@ -72,7 +72,7 @@ func TestEndingWithoutProofIsNeverDone(t *testing.T) {
 		r.follow(say(final))
 		task := r.Add(graph.Task, "Task", nil)
 		r.play(task)
-		if d := r.question(dispatch.KindRetry); !strings.Contains(d.Body, why) {
+		if d := r.Question(dispatch.KindRetry); !strings.Contains(d.Body, why) {
 			t.Errorf("after %q the decision says %q; want %q in it", final, d.Body, why)
 		}
 		r.Expect(graph.Blocked, task)
@@ -107,7 +107,7 @@ func TestAQuestionResumesTheSessionAndAHandoffLeadsOnce(t *testing.T) {
 	r.waiting(task, "Which?")
 
 	r.follow(succeed)
-	r.Must(decision.Resolve, decision.ResolveInput{ID: r.question(decision.KindQuestion).ID, Outcome: graph.Approved, OptionID: "2"})
+	r.Must(decision.Resolve, decision.ResolveInput{ID: r.Question(decision.KindQuestion).ID, Outcome: graph.Approved, OptionID: "2"})
 	first, second := r.started(1), r.started(2)
 	if !strings.HasPrefix(first.Prompt, "## Handoff: read this first\n\n⚡ CONTEXT INJECTION for task #1. From wren, for reference:\n> Mind the cat\n> ## How") || strings.Contains(second.Prompt, "cat") {
 		t.Errorf("the prompts are:\n%s\nand:\n%s", first.Prompt, second.Prompt)
@@ -162,7 +162,7 @@ func TestSupervisedDoesOneTaskAndAsks(t *testing.T) {
 	r.Must(dispatch.Arrange, dispatch.ArrangeInput{Action: "pin", IDs: []string{three.ID}})
 
 	r.level(stream, graph.Supervised)
-	r.question(dispatch.KindCarryOn)
+	r.Question(dispatch.KindCarryOn)
 	r.Expect(graph.Done, three)
 	r.waiting(two, "supervised")
 	r.answer(dispatch.KindCarryOn, graph.Approved, "")
@@ -222,7 +222,7 @@ func TestParallelRunsCannotOverspendTogether(t *testing.T) {
 	}
 	close(cue)
 	r.waiting(third, "$2.00 of $2.50 is spent")
-	r.question(dispatch.KindBudget)
+	r.Question(dispatch.KindBudget)
 	r.restart()
 	r.waiting(third, "has run out")
 	r.answer(dispatch.KindBudget, graph.Approved, "")
@@ -279,7 +279,7 @@ func TestARunIsStoppedAtItsCapsAndWhenItStallsOrLoops(t *testing.T) {
 			return hang(ctx, job, events)
 		})
 		r.Must(dispatch.Play, dispatch.PlayInput{IDs: []string{r.Add(graph.Task, "Task", nil).ID}, Manner: tc.manner})
-		if d := r.question(dispatch.KindRetry); !strings.Contains(d.Body, why) {
+		if d := r.Question(dispatch.KindRetry); !strings.Contains(d.Body, why) {
 			t.Errorf("the decision says %q; want %q in it", d.Body, why)
 		}
 		r.answer(dispatch.KindRetry, graph.Declined, "")

@@ -147,23 +147,9 @@ func (r *rig) waiting(task *graph.Entity, why string) {
 	})
 }
 
-// question waits for the one pending decision, and checks its kind.
-func (r *rig) question(kind string) *graph.Entity {
-	r.T.Helper()
-	var pending []*graph.Entity
-	hubtest.Eventually(r.T, "a decision is pending", func() bool {
-		pending = r.List(work.ListInput{Type: graph.Decision, Status: graph.Pending})
-		return len(pending) > 0
-	})
-	if len(pending) != 1 || pending[0].Decision.Kind != kind {
-		r.T.Fatalf("%d decisions are pending, the first %+v; want one of kind %s", len(pending), pending[0], kind)
-	}
-	return pending[0]
-}
-
 func (r *rig) answer(kind string, outcome graph.Status, note string) {
 	r.T.Helper()
-	r.Must(decision.Resolve, decision.ResolveInput{ID: r.question(kind).ID, Outcome: outcome, Note: note})
+	r.Must(decision.Resolve, decision.ResolveInput{ID: r.Question(kind).ID, Outcome: outcome, Note: note})
 }
 
 // as returns the caller that a job's token stands for.

@@ -380,7 +380,7 @@ func (s *Service) obstacle(b *board, k candidate) string {
 func (b *board) obstacle(k candidate) string {
 	job := k.job()
 	if b.stopped {
-		return "Everything is stopped until you resume."
+		return WhileStopped
 	}
 	if unfit := k.unfit(); unfit != "" {
 		return unfit

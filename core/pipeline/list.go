@@ -146,7 +146,7 @@ func (t turn) waiting() string {
 	case t.task.Status.Closed() || t.busy():
 		return ""
 	case t.stopped:
-		return "Everything is stopped until you resume."
+		return dispatch.WhileStopped
 	case t.paused:
 		return "It is paused."
 	case t.task.IsStuck():

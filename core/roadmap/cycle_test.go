@@ -65,7 +65,7 @@ func TestFromLaunchToShipped(t *testing.T) {
 	r.Must(topics.Set, topics.SetInput{InWorkspace: r.In(), Group: fake.Group, Usernames: map[string]string{"quill": "@quill_bot"}})
 
 	launched := r.Must(roadmap.Launch, r.At(r.project.ID))
-	proposal := r.question(roadmap.KindProposal)
+	proposal := r.Question(roadmap.KindProposal)
 	mentions(t, proposal.Body, "v0.10: Offline", "Signal is poor", "1. Cache seven days", "2. Show forecast age")
 	mentions(t, proposal.Decision.IfApproved, "Quill", "v0.10 starts now", "2 runs at up to $3.00 each, $6.00 in all")
 	r.Expect(graph.Done, launched.Task)
@@ -108,7 +108,7 @@ func TestFromLaunchToShipped(t *testing.T) {
 	if v := r.Get(bound).Version; *v.Measured != 1.4 || v.Stage != graph.Current || len(r.comments(bound, roadmap.KindUnmet)) != 1 {
 		t.Fatalf("it is %s at %v; want it current at 1.4, with one comment", v.Stage, *v.Measured)
 	}
-	r.approve(r.question(roadmap.KindMeasurement))
+	r.approve(r.Question(roadmap.KindMeasurement))
 	r.expectStages("0.9:shipped 0.10:shipped* 0.11:shipped*")
 	mentions(t, r.Must(roadmap.GetVision, r.At(r.project.ID)).Content, "### v0.11 (shipped ", "- [x] Trim the bundle", "| 0.11 | Quill |")
 	if log := git(t, filepath.Dir(path), "log", "--oneline"); strings.Count(log, "\n") != 1 {
@@ -162,7 +162,7 @@ func TestAnErrandOutlastsItsFailuresAndLeavesNoEdits(t *testing.T) {
 		t.Fatalf("the runs are %+v; want one that waits for Play", runs)
 	}
 	task := r.Must(roadmap.Launch, r.At(r.project.ID)).Task
-	retry := r.question("retry")
+	retry := r.Question("retry")
 	mentions(t, retry.Body, "malformed")
 	r.approve(retry)
 

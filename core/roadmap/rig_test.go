@@ -81,20 +81,6 @@ func (s studio) runs(statuses ...graph.Status) []dispatch.RunView {
 	return s.Must(dispatch.List, dispatch.ListInput{InWorkspace: s.In(), Statuses: statuses}).Items
 }
 
-// question waits for the one pending decision, and checks its kind.
-func (s studio) question(kind string) *graph.Entity {
-	s.T.Helper()
-	var pending []*graph.Entity
-	hubtest.Eventually(s.T, "a decision is pending", func() bool {
-		pending = s.List(work.ListInput{Type: graph.Decision, Status: graph.Pending})
-		return len(pending) > 0
-	})
-	if len(pending) != 1 || pending[0].Decision.Kind != kind {
-		s.T.Fatalf("%d decisions are pending, the first %+v; want one of kind %s", len(pending), pending[0], kind)
-	}
-	return pending[0]
-}
-
 func (s studio) approve(d *graph.Entity) {
 	s.T.Helper()
 	s.Must(decision.Resolve, decision.ResolveInput{Target: s.At(d.ID), Outcome: graph.Approved})

@@ -36,7 +36,7 @@ func TestOnlyTheOwnerMovesTheHorizon(t *testing.T) {
 	}
 	s.expectStages("0.9:planned 0.10:planned")
 	late := wren.Add(graph.Task, "Slipped in", first)
-	s.approve(s.question(roadmap.KindHorizon))
+	s.approve(s.Question(roadmap.KindHorizon))
 	s.expectStages("0.9:current* 0.10:planned*")
 	if n := len(s.runs(graph.Queued)); n != 2 {
 		t.Errorf("%d runs are queued; want the 2 that the owner was told of", n)

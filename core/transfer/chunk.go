@@ -96,3 +96,23 @@ func (c *chunker) attempt(steps []step) ([]outcome, error) {
 	}
 	return outcomes, c.im.call.Update(func(tx *store.Tx) error { return run(tx.View, tx) })
 }
+
+// What one transaction of a planned import holds.
+const (
+	plannedPieces = 400
+	plannedBytes  = 1 << 20
+)
+
+// NextChunk returns as much of a planned import as one transaction takes. A piece
+// that holds up the task before it stays with it, so that it is never free by accident.
+func NextChunk[Piece any](queue []Piece, weigh func(Piece) (size int, holds bool)) []Piece {
+	total := 0
+	for i, p := range queue {
+		size, holds := weigh(p)
+		if !holds && (i >= plannedPieces || total >= plannedBytes) {
+			return queue[:i]
+		}
+		total += size
+	}
+	return queue
+}

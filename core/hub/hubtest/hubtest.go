@@ -246,3 +246,17 @@ func Eventually(tb testing.TB, what string, happened func() bool) {
 		}
 	}
 }
+
+// Question waits for the one pending decision, and checks its kind.
+func (u *User) Question(kind string) *graph.Entity {
+	u.T.Helper()
+	var pending []*graph.Entity
+	Eventually(u.T, "a decision is pending", func() bool {
+		pending = u.List(work.ListInput{Type: graph.Decision, Status: graph.Pending})
+		return len(pending) > 0
+	})
+	if len(pending) != 1 || pending[0].Decision.Kind != kind {
+		u.T.Fatalf("%d decisions are pending, the first %+v; want one of kind %s", len(pending), pending[0], kind)
+	}
+	return pending[0]
+}

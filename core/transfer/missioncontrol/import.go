@@ -175,27 +175,12 @@ func (im *importer) add(kind string, row Row, p *piece) *piece {
 	return p
 }
 
-// A chunk is one transaction: small enough to fit, and to let others write.
-const (
-	chunkPieces = 400
-	chunkBytes  = 1 << 20
-)
-
-func nextChunk(queue []*piece) []*piece {
-	size := 0
-	for i, p := range queue {
-		if !p.holds && (i >= chunkPieces || size >= chunkBytes) {
-			return queue[:i]
-		}
-		size += len(p.Body) + len(p.Metadata[System])
-	}
-	return queue
-}
+func (p *piece) weigh() (size int, holds bool) { return len(p.Body) + len(p.Metadata[System]), p.holds }
 
 func (im *importer) write() error {
 	im.Meter.Expect(len(im.queue) + len(im.edits))
 	for queue := im.queue; len(queue) > 0; {
-		chunk := nextChunk(queue)
+		chunk := transfer.NextChunk(queue, (*piece).weigh)
 		err := im.call.Update(func(tx *store.Tx) error {
 			for _, p := range chunk {
 				if err := im.store(tx, p); err != nil {

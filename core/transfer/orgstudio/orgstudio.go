@@ -136,19 +136,13 @@ func (im *importer) add(where, key string, e *graph.Entity, parent *piece) *piec
 	return p
 }
 
-// A chunk is one transaction: small enough to fit, and to let others write.
-const (
-	chunkPieces = 400
-	chunkBytes  = 1 << 20
-)
-
 func (im *importer) write(plannedAfter int64) error {
 	im.Meter.Expect(len(im.queue) + len(im.edits))
 	if err := im.call.Update(func(tx *store.Tx) error { return im.reserveNumbers(tx, plannedAfter) }); err != nil {
 		return err
 	}
 	for queue := im.queue; len(queue) > 0; {
-		chunk := nextChunk(queue)
+		chunk := transfer.NextChunk(queue, (*piece).weigh)
 		err := im.call.Update(func(tx *store.Tx) error {
 			return im.Work.TakeIn(im.call, tx, func(yield func(*graph.Entity) bool) {
 				for _, p := range chunk {
@@ -190,19 +184,11 @@ func (im *importer) reserveNumbers(tx *store.Tx, plannedAfter int64) error {
 	return tx.ReserveNumbers(im.call.Workspace, highest)
 }
 
-// nextChunk keeps a task together with what holds it up, so that it is never free by accident.
-func nextChunk(queue []*piece) []*piece {
-	size := 0
-	for i, p := range queue {
-		attached := p.Type == graph.Blocker || p.Type == graph.Decision || p.Type == graph.Receipt
-		if !attached && (i >= chunkPieces || size >= chunkBytes) {
-			return queue[:i]
-		}
-		if size += len(p.Body) + len(p.DoneWhen) + len(p.Metadata[System]); p.Ticket != nil {
-			size += len(p.Ticket.Context) + len(p.Ticket.Constraints) + len(p.Ticket.TestPlan)
-		}
+func (p *piece) weigh() (size int, holds bool) {
+	if size = len(p.Body) + len(p.DoneWhen) + len(p.Metadata[System]); p.Ticket != nil {
+		size += len(p.Ticket.Context) + len(p.Ticket.Constraints) + len(p.Ticket.TestPlan)
 	}
-	return queue
+	return size, p.Type == graph.Blocker || p.Type == graph.Decision || p.Type == graph.Receipt
 }
 
 // linked returns the entity with the ids of what it names, which have been written by now.
